@@ -1,0 +1,1 @@
+"""Kubeling: a Kubernetes control plane that lives inside a Python process."""

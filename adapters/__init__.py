@@ -1,0 +1,1 @@
+"""The ports, implemented on real things. Only the composition root imports these."""

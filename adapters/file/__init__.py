@@ -1,0 +1,1 @@
+"""Manifests and packaged schema digests."""

@@ -1,0 +1,1 @@
+"""httpx transports, the TLS server and its certificates."""

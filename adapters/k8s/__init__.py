@@ -1,0 +1,1 @@
+"""The official Python client, plugged into any KubeApi."""

@@ -1,0 +1,1 @@
+"""The application: the server, its client and their wiring."""

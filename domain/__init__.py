@@ -1,0 +1,1 @@
+"""Values in, values out: no I/O, clock, randomness, threads or logging."""

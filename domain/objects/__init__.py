@@ -1,0 +1,1 @@
+"""What all Kubernetes objects share: metadata, selectors, quantities and errors."""

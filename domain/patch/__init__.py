@@ -1,0 +1,1 @@
+"""The four kinds of patch, and field ownership."""

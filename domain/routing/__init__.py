@@ -1,0 +1,1 @@
+"""Path templates and their ranking; what a request asks for."""

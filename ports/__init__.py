@@ -1,0 +1,1 @@
+"""The protocols between the application and the world. Each docstring is a contract."""
