@@ -1,0 +1,57 @@
+"""How values are spelled inside the server's messages."""
+
+from collections.abc import Iterable
+
+import orjson
+
+from ..json_types import Json
+
+_ESCAPES = {
+    '"': '\\"',
+    "\\": "\\\\",
+    "\a": "\\a",
+    "\b": "\\b",
+    "\f": "\\f",
+    "\n": "\\n",
+    "\r": "\\r",
+    "\t": "\\t",
+    "\v": "\\v",
+}
+
+
+class Verbatim(str):
+    """Text that `show` leaves as it is. The empty one leaves the value out of a message."""
+
+    __slots__ = ()
+
+
+def _escape(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if character.isprintable():
+        return character
+    code = ord(character)
+    if code < 0x80:
+        return f"\\x{code:02x}"
+    return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+
+
+def quote(text: str) -> str:
+    """`text` in double quotes, escaped as Go's `%q` does."""
+    if text.isprintable() and '"' not in text and "\\" not in text:
+        return f'"{text}"'
+    return f'"{"".join(map(_escape, text))}"'
+
+
+def show(value: Json) -> str:
+    """A refused value: text is quoted, and anything else is JSON."""
+    if isinstance(value, str):
+        return value if isinstance(value, Verbatim) else quote(value)
+    text = orjson.dumps(value, default=str).decode()
+    return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+
+
+def join_problems(problems: Iterable[object]) -> str:
+    """Several problems as one: each once, and in brackets if more than one is left."""
+    texts = list(dict.fromkeys(map(str, problems)))
+    return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
