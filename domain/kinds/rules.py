@@ -1,0 +1,131 @@
+"""What a kind tells the write pipeline. The pipeline knows no kind by name.
+
+Every function here gets objects as `schema.typed` leaves them: well typed, defaulted, with every
+non-pointer struct present, and with zeros absent where Go omits them (an empty list that Go does
+not omit is None). None may change its arguments.
+
+The pipeline itself checks `metadata`, keeps the fields that the server owns, counts generations,
+and keeps `status` apart when the resource has that subresource.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeAlias
+
+from attrs import field, frozen
+
+from ..json_types import Json, Object
+from ..objects.field_errors import Errors
+from ..objects.names import NameRule, dns_subdomain
+from ..objects.paths import dig
+from ..objects.user import User
+from ..schema.typed import Default
+from .tables import DEFAULT_TABLE, Table
+
+Path: TypeAlias = tuple[str, ...]
+Warnings: TypeAlias = Callable[[Object, Object | None], Iterable[str]]
+"""From the new object and the old one, which is None on create."""
+
+
+@frozen
+class Occasion:
+    """When a write happens, and for whom."""
+
+    now: str
+    user: User
+
+
+def _as_given(new: Object, *_: object) -> Object:
+    return new
+
+
+def _nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@frozen(kw_only=True)
+class Facet:
+    """A subresource, such as `status`, through which part of the object itself is updated."""
+
+    # The top-level fields that it takes from the request, besides metadata.
+    writes: tuple[str, ...] = ("status",)
+    # (new, old, occasion): runs once the other top-level fields have been put back.
+    prepare: Callable[[Object, Object, Occasion], Object] = _as_given
+    validate: Callable[[Object, Object], Errors] = _nothing
+    warnings: Warnings = _nothing
+    # What a manager can never come to own through it.
+    unowned: tuple[Path, ...] = (("spec",),)
+
+
+@frozen(kw_only=True)
+class Scaling:
+    """Where the `scale` subresource finds its numbers."""
+
+    selector: Callable[[Object], str]
+    wanted: Path = ("spec", "replicas")
+    observed: Path = ("status", "replicas")
+
+
+@frozen(kw_only=True)
+class Conversion:
+    """For a kind that is stored as another: both functions set `apiVersion`."""
+
+    stored_as: str  # an apiVersion that serves the same plural
+    to_stored: Callable[[Object], Object]
+    from_stored: Callable[[Object], Object]
+
+
+@frozen(kw_only=True)
+class Rules:
+    # By type name, for each type that can occur in the kind. Inner structs are defaulted first.
+    defaults: Mapping[str, Default] = field(factory=dict)
+    name: NameRule = dns_subdomain
+    # Whether a finalizer must be a standard one or have a domain.
+    strict_finalizers: bool = True
+
+    # Runs with name and uid set, and with `status` emptied unless `status_on_create`.
+    prepare_create: Callable[[Object, Occasion], Object] = _as_given
+    status_on_create: bool = False
+    # (new, old, occasion): runs with the old `status` put back.
+    prepare_update: Callable[[Object, Object, Occasion], Object] = _as_given
+    # The part of an object whose change raises `metadata.generation`; None if it has none.
+    generation: Callable[[Object], Json] | None = None
+
+    validate: Callable[[Object], Errors] = _nothing
+    # (new, old). It replaces `validate` on update, so it calls that itself if it should.
+    validate_update: Callable[[Object, Object], Errors] | None = None
+    warnings: Warnings = _nothing
+
+    # By subresource. `status`, where it is served, is a plain `Facet()` unless named here.
+    facets: Mapping[str, Facet] = field(factory=dict)
+    scaling: Scaling | None = None
+    conversion: Conversion | None = None
+
+    created_by_update: bool = False
+    update_needs_version: bool = False
+
+    # Whether a delete answers with the object rather than with a `Status`.
+    returns_deleted: bool = False
+    # (object, seconds asked for) to the seconds granted, for a kind that is deleted gracefully.
+    grace: Callable[[Object, int | None], int] | None = None
+    # The warning of a kind whose dependents are orphaned by a delete that names no policy.
+    orphans_by_default: str | None = None
+    # Whether something besides `metadata.finalizers` keeps a deleted object in the store.
+    held: Callable[[Object], bool] | None = None
+    # (object, occasion): what a first delete changes, for a kind that always lingers.
+    terminate: Callable[[Object, Occasion], Object] | None = None
+
+    # Field selector labels besides `metadata.name` and `metadata.namespace`.
+    selectable: Mapping[str, Callable[[Object], str]] = field(factory=dict)
+    table: Table = DEFAULT_TABLE
+    # A warning for every request to this version of the resource.
+    deprecation: str = ""
+
+
+def spec(obj: Object) -> Json:
+    """The usual `generation`."""
+    return obj.get("spec")
+
+
+def text_at(*path: str) -> Callable[[Object], str]:
+    """A `selectable` for a string field."""
+    return lambda obj: dig(obj, *path) or ""

@@ -1,0 +1,152 @@
+"""Readers for built-in types: one pass that checks types, drops unknown fields and sets defaults.
+
+The result is what the real server would write after a round trip through its Go structs: a zero
+that is not behind a pointer is dropped where the field is `omitempty`, and supplied where not.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from ..json_types import Json, Object
+from .library import TypeLibrary
+from .reading import Dropped, Mismatch, Reader
+from .scalars import SCALARS, quantity_reader
+
+Default: TypeAlias = Object | Callable[[Object], Object]
+"""Values for a type's absent fields, or a function from the struct to the defaulted struct."""
+
+_SCHEMA = "apiextensions.v1.JSONSchemaProps"
+# A field that holds a schema or else a value of this Python and digest type.
+_SCHEMA_OR: dict[str, tuple[type, str]] = {
+    f"{_SCHEMA}OrBool": (bool, "bool"),
+    f"{_SCHEMA}OrArray": (list, f"[]{_SCHEMA}"),
+    f"{_SCHEMA}OrStringArray": (list, "[]string"),
+}
+_TAKEN_AS_IS: dict[str, type] = {"string": str, "bool": bool}
+_RESOURCE_LIST = "{}resource.Quantity"
+
+
+def _go_name(type_: str) -> str:
+    wrappers = type_[: len(type_) - len(type_.lstrip("*[]{}"))]
+    return wrappers.replace("{}", "map[string]") + ".".join(type_[len(wrappers) :].split(".")[-2:])
+
+
+def zero_value(library: TypeLibrary, type_: str) -> Json:
+    """What the real server writes for a value of this type in which nothing is set."""
+    return Compiler(library, {}).element(type_)(None, [])
+
+
+class Compiler:
+    """Makes readers that apply one kind's defaults. Each struct compiles when first met."""
+
+    def __init__(self, library: TypeLibrary, defaults: Mapping[str, Default]) -> None:
+        self._library, self._defaults = library, defaults
+        self._structs: dict[str, Reader] = {}
+
+    def reader(self, type_: str) -> Reader:
+        type_ = type_.removeprefix("*")
+        if type_ in SCALARS:
+            return SCALARS[type_][0]
+        if type_ in _SCHEMA_OR:
+            return self._schema_or(*_SCHEMA_OR[type_])
+        if type_.startswith("[]"):
+            return _list_of(self.element(type_[2:]), _go_name(type_))
+        if type_.startswith("{}"):
+            return _map_of(self.element(type_[2:]), _go_name(type_))
+        if type_ not in self._structs:
+            self._structs[type_] = self._struct(type_)
+        return self._structs[type_]
+
+    def element(self, type_: str) -> Reader:
+        """A reader that takes null as the type's zero."""
+        read = self.reader(type_)
+        if self._library.is_struct(type_):
+            return lambda value, dropped: read({} if value is None else value, dropped)
+        return _null_as(SCALARS[type_][1] if type_ in SCALARS else None, read)
+
+    def _schema_or(self, other: type, other_type: str) -> Reader:
+        schema, alternative = self.reader(_SCHEMA), self.reader(other_type)
+        return lambda value, dropped: (alternative if type(value) is other else schema)(
+            value, dropped
+        )
+
+    def _plan(self, name: str) -> "_Plan":
+        plan = _Plan()
+        for key, _, type_, omit in self._library.fields(name):
+            read = self.reader(type_)
+            if type_ == _RESOURCE_LIST and name.startswith("core."):
+                read = _map_of(_null_as("0", quantity_reader(-3)), "v1.ResourceList")
+            optional, named = type_[0] == "*", type_[0].isalpha() and "." in type_
+            # Storage cannot tell an empty list or map from a missing one.
+            keeps_zero = optional or (omit != "omitzero" and named)
+            plan.fields[key] = (_TAKEN_AS_IS.get(type_.removeprefix("*")), read, keeps_zero)
+            if self._library.is_struct(type_):
+                plan.structs.append((key, read))
+            elif not omit or (named and omit == "omitempty"):
+                plan.zeros[key] = SCALARS[type_][1] if type_ in SCALARS else None
+        return plan
+
+    def _struct(self, name: str) -> Reader:
+        short, default = name.rpartition(".")[2], self._defaults.get(name)
+        finish = default.__or__ if isinstance(default, dict) else default
+        plan: _Plan | None = None
+
+        def read_struct(value: Json, dropped: Dropped) -> Object:
+            nonlocal plan
+            if type(value) is not dict:
+                raise Mismatch.of(value, _go_name(name))
+            if plan is None:
+                plan = self._plan(name)
+            fields, kept = plan.fields, plan.zeros.copy()
+            for key, item in value.items():
+                if key not in fields:
+                    dropped.append((value, key))
+                    continue
+                as_is, read, keeps_zero = fields[key]
+                if type(item) is not as_is:
+                    if item is None:
+                        continue
+                    try:
+                        item = read(item, dropped)
+                    except Mismatch as mismatch:
+                        mismatch.within(short, key)
+                        raise
+                if item or (keeps_zero and item is not None):
+                    kept[key] = item
+            for key, read in plan.structs:
+                if key not in kept:
+                    kept[key] = read({}, dropped)
+            return finish(kept) if finish else kept
+
+        return read_struct
+
+
+class _Plan:
+    __slots__ = ("fields", "structs", "zeros")
+
+    def __init__(self) -> None:
+        self.fields: dict[str, tuple[type | None, Reader, bool]] = {}
+        self.zeros: Object = {}
+        self.structs: list[tuple[str, Reader]] = []
+
+
+def _null_as(zero: Json, read: Reader) -> Reader:
+    return lambda value, dropped: zero if value is None else read(value, dropped)
+
+
+def _list_of(read: Reader, name: str) -> Reader:
+    def read_list(value: Json, dropped: Dropped) -> list[Json]:
+        if type(value) is not list:
+            raise Mismatch.of(value, name)
+        return [read(item, dropped) for item in value]
+
+    return read_list
+
+
+def _map_of(read: Reader, name: str) -> Reader:
+    def read_map(value: Json, dropped: Dropped) -> Object:
+        if type(value) is not dict:
+            raise Mismatch.of(value, name)
+        return {key: read(item, dropped) for key, item in value.items()}
+
+    return read_map
