@@ -10,7 +10,7 @@ from returns.result import Failure, Result, Success
 from ..json_types import Object
 from .field_errors import FieldError, invalid
 from .names import label_value, qualified_name
-from .wording import quote
+from .wording import join_problems, quote
 
 _EXISTS, _ABSENT = "", "!"
 _AMONG = frozenset({"=", "==", "in"})
@@ -102,9 +102,8 @@ def _object_requirements(selector: Object) -> Iterator[Requirement]:
 
 
 def _requirement(key: str, operator: str, values: Sequence[str]) -> Requirement:
-    errors = list(map(str, _requirement_errors(key, operator, values)))
-    if errors:
-        raise _Invalid(errors[0] if len(errors) == 1 else f"[{', '.join(errors)}]")
+    if errors := list(_requirement_errors(key, operator, values)):
+        raise _Invalid(join_problems(errors))
     return Requirement(key, operator, frozenset(values))
 
 
