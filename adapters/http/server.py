@@ -116,26 +116,18 @@ class LoopbackServer:
             time.sleep(_ACCEPT_RETRY_SECONDS)
             return
         connection = Connection(client, self._api, self._authenticate, self._max_body)
-        thread = threading.Thread(
-            target=self._serve, args=(connection,), name="kubeling-connection", daemon=True
-        )
-        with self._lock:
-            try:
-                thread.start()
-                self._connections[thread] = connection
-            except RuntimeError:  # The system has no thread to give.
-                client.close()
-
-    def _serve(self, connection: Connection) -> None:
+        thread = threading.Thread(target=connection.serve, name="kubeling-connection", daemon=True)
         try:
-            connection.serve()
-        finally:
-            with self._lock:
-                del self._connections[threading.current_thread()]
+            thread.start()
+        except RuntimeError:  # The system has no thread to give.
+            client.close()
+            return
+        alive = {each: served for each, served in self._connections.items() if each.is_alive()}
+        self._connections = alive | {thread: connection}
 
     def _end_connections(self) -> None:
-        with self._lock:
-            connections = dict(self._connections)
+        """Runs after the accepting thread, the only one that adds connections, has ended."""
+        connections = self._connections
         others = [thread for thread in connections if thread is not threading.current_thread()]
         for connection in connections.values():
             connection.stop()
