@@ -1,0 +1,1 @@
+"""The pod spec, which pods share with every kind that holds a pod template."""
