@@ -1,0 +1,1 @@
+"""Volumes: their sources in pods and in persistent volumes, and the claims on them."""
