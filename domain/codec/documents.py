@@ -28,8 +28,23 @@ _MARKS = {
 }
 _SURROGATE = "[\ud800-\udfff]"
 _TEMPLATE_ACTION = r"""(?m)^[^#"'\n]*\{\{"""
-_TEMPLATE = "this looks like a template that was not rendered: run `helm template` first"
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
+
+# The usual reasons behind a parser's message, which itself seldom says what to do.
+_CAUSES_BY_MESSAGE = {
+    "unsupported map key of type: %!s(<nil>)": "a key is empty or null: put it in quotes",
+    "json: unsupported value": "JSON has no .inf or .nan: put the value in quotes",
+}
+_CAUSES_IN_THE_LINE = {
+    r"[ -]*\t": "a tab is used for indentation, and YAML takes only spaces",
+    "%": "kubectl does not read YAML directives: remove this line",
+    "```": "this is a Markdown code fence: remove the line",
+}
+_CAUSES_NEARBY = {
+    _TEMPLATE_ACTION: "this looks like a template that was not rendered: run `helm template` first",
+    r"(?m)(^ *|[:-])\xa0": "a no-break space is on this line or just above: retype it as a space",
+    r"(?m)^\s*(//|/\*)": "JSON has no comments, and those of YAML start with #",
+}
 
 
 class Fault(NamedTuple):
@@ -142,20 +157,13 @@ def _explain(error: YamlError, text: str, offset: int) -> Fault:
     lines = text.removesuffix("\n").split("\n")
     line = min(error.line, len(lines))
     problem = re.sub(r"^yaml: (line \d+: )?", "", error.message)
-    # A template's action can break the syntax of the line after it.
-    if re.search(_TEMPLATE_ACTION, "\n".join(lines[max(line - 2, 0) : line])):
-        problem = _TEMPLATE
-    elif re.match(r"[ -]*\t", lines[line - 1]):
-        problem = "a tab is used for indentation, and YAML takes only spaces"
-    elif lines[line - 1].startswith("%"):
-        problem = "kubectl does not read YAML directives: remove this line"
-    elif problem.startswith("unsupported map key of type: %!s(<nil>)"):
-        problem = "a key is empty or null: put it in quotes"
-    elif problem.startswith("json: unsupported value"):
-        problem = "JSON has no .inf or .nan: put the value in quotes"
-    else:
-        problem = f"invalid YAML: {problem}"
-    return Fault(offset + line, problem)
+    nearby = "\n".join(lines[max(line - 3, 0) : line])
+    causes = [
+        *(cause for start, cause in _CAUSES_BY_MESSAGE.items() if problem.startswith(start)),
+        *(cause for sign, cause in _CAUSES_IN_THE_LINE.items() if re.match(sign, lines[line - 1])),
+        *(cause for sign, cause in _CAUSES_NEARBY.items() if re.search(sign, nearby)),
+    ]
+    return Fault(offset + line, causes[0] if causes else f"invalid YAML: {problem}")
 
 
 def _read_json(text: str, offset: int) -> Iterator[Document | Fault]:

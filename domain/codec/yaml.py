@@ -1,6 +1,7 @@
 """YAML, read as kubectl and kube-apiserver read it. PyYAML is imported on first use."""
 
 import codecs
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,9 @@ from ..json_types import Json
 from .yaml_writer import write_yaml
 
 __all__ = ["YamlDocument", "YamlError", "read_yaml", "read_yaml_text", "write_yaml"]
+
+_COLON = "\ufdd0"  # a noncharacter, which Unicode sets aside for a program's own use
+_COLON_IN_A_WORD = r"""(?<=[^\s"',\[\]{}]):(?=[,\[\]{}])"""
 
 
 class YamlError(NamedTuple):
@@ -43,20 +47,34 @@ def read_yaml(data: bytes) -> Result[YamlDocument, YamlError]:
 
 def read_yaml_text(text: str, *, keep_places: bool = False) -> Result[YamlDocument, YamlError]:
     """As `read_yaml`, for text in which bytes that are not UTF-8 stand as surrogate escapes."""
+    read = _read(text, keep_places)
+    problem = read.failure().message if isinstance(read, Failure) else ""
+    if problem.endswith("found unexpected ':'") and _COLON not in text:
+        # Kubernetes reads `[a:, b]` as two strings, and libyaml refuses it. A stand-in for such
+        # colons gets them past the parser.
+        return _read(re.sub(_COLON_IN_A_WORD, _COLON, text), keep_places, masked=True)
+    return read
+
+
+def _read(text: str, keep_places: bool, masked: bool = False) -> Result[YamlDocument, YamlError]:
     from yaml import CBaseLoader, MarkedYAMLError
     from yaml.parser import ParserError
     from yaml.reader import ReaderError
 
-    from .yaml_builder import Refusal, syntax_refusal
+    from .yaml_builder import TOO_DEEP, Refusal, syntax_refusal
 
     data = text.encode(errors="surrogateescape")
+    parser: Any = CBaseLoader(data)
+    next_event = (lambda: _unmask(parser.get_event())) if masked else parser.get_event
     try:
-        return Success(_first_document(CBaseLoader(data), text, keep_places))
+        return Success(_first_document(next_event, text, keep_places))
     except Refusal as raised:
         refusal = raised
     except MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        refusal = syntax_refusal(str(error.problem), line, early=isinstance(error, ParserError))
+        # Some builds of libyaml have a limit of their own, and meet it while looking ahead.
+        problem = TOO_DEEP if "nesting depth" in str(error.problem) else str(error.problem)
+        refusal = syntax_refusal(problem, line, early=isinstance(error, ParserError))
     except ReaderError as error:
         refusal = Refusal(f"yaml: {error.reason}", data.count(b"\n", 0, error.position) + 1)
     except UnicodeDecodeError:  # a tag can spell any bytes with percent signs
@@ -64,18 +82,24 @@ def read_yaml_text(text: str, *, keep_places: bool = False) -> Result[YamlDocume
     return Failure(YamlError(refusal.message, refusal.line))
 
 
-def _first_document(parser: Any, text: str, keep_places: bool) -> YamlDocument:
+def _unmask(event: Any) -> Any:
+    if hasattr(event, "value"):
+        event.value = event.value.replace(_COLON, ":")
+    return event
+
+
+def _first_document(next_event: Callable[[], Any], text: str, keep_places: bool) -> YamlDocument:
     from yaml import StreamEndEvent
 
     from .yaml_builder import Builder
 
-    builder = Builder(parser.get_event, text, keep_places=keep_places)
-    parser.get_event()  # the start of the stream
-    if isinstance(parser.get_event(), StreamEndEvent):
+    builder = Builder(next_event, text, keep_places=keep_places)
+    next_event()  # the start of the stream
+    if isinstance(next_event(), StreamEndEvent):
         return YamlDocument(None, 1, (), (), None, builder.places)
-    first = parser.get_event()
+    first = next_event()
     value = builder.root(first)
-    parser.get_event()  # the end of the document
+    next_event()  # the end of the document
     if builder.fault:
         raise builder.fault
     return YamlDocument(
@@ -83,7 +107,7 @@ def _first_document(parser: Any, text: str, keep_places: bool) -> YamlDocument:
         first.start_mark.line + 1,
         tuple(duplicate_message(line, key) for line, key, _ in builder.duplicates),
         tuple((line, key) for line, key, merged in builder.duplicates if not merged),
-        _rest_line(parser),
+        _rest_line(next_event),
         builder.places,
     )
 
@@ -92,11 +116,11 @@ def duplicate_message(line: int, key: str) -> str:
     return f"line {line}: key {key} already set in map"
 
 
-def _rest_line(parser: Any) -> int | None:
+def _rest_line(next_event: Callable[[], Any]) -> int | None:
     from yaml import StreamEndEvent, YAMLError
 
     try:
-        event = parser.get_event()
+        event = next_event()
     except (YAMLError, UnicodeDecodeError) as error:
         mark = getattr(error, "problem_mark", None)
         return mark.line + 1 if mark else 1

@@ -26,6 +26,7 @@ Event: TypeAlias = Any
 # The lines of the key and of the value, for each member of a container.
 Places: TypeAlias = dict[str | int, tuple[int, int]]
 
+TOO_DEEP = f"exceeded max depth of {MAX_DEPTH}"
 _MAX_ALIASED_CHARACTERS = 32 * 1024 * 1024
 
 
@@ -252,4 +253,4 @@ def _line(event: Event) -> int:
 
 
 def _too_deep(event: Event) -> Refusal:
-    return syntax_refusal(f"exceeded max depth of {MAX_DEPTH}", _line(event))
+    return syntax_refusal(TOO_DEEP, _line(event))
