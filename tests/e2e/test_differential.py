@@ -7,8 +7,10 @@ import pytest
 from e2e.differential import report
 from e2e.differential.arena import Arena
 from e2e.differential.cases import Case, Operation, generate
+from e2e.differential.changes import changed, paths, tour
 from e2e.differential.kinds import Catalog, entries
 from e2e.differential.servers import Embedded, Remote
+from e2e.differential.shapes import ENTRY, ITEM
 from e2e.differential.survey import survey
 
 FIRST_SEED = int(os.environ.get("DIFFERENTIAL_SEED", "0"))
@@ -67,6 +69,22 @@ def test_a_case_depends_only_on_its_seed(catalog):
     (pod,) = catalog.kinds("Pod")
     cases = [generate(pod, "sequence", seed).operations for seed in (1, 2, 1)]
     assert cases[0] == cases[2] != cases[1]
+
+
+def test_a_run_twice_as_long_as_a_schema_sets_each_of_its_fields(catalog):
+    (pod,) = catalog.kinds("Pod")
+    routes = tour(pod.shape)
+    assert len(routes) > 500
+    for stop, route in enumerate(routes):
+        (create,) = generate(pod, "create", 2 * stop).operations
+        reached = paths(changed(pod.bases["plain"], create.changes[-1:]))
+        assert any(_follows(path, route) for path in reached), route
+
+
+def _follows(path, route):
+    return len(path) == len(route) and all(
+        step in (key, ITEM, ENTRY) for key, step in zip(path, route, strict=True)
+    )
 
 
 @pytest.mark.parametrize("label", entries())

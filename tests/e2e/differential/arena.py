@@ -19,12 +19,15 @@ _YOUNG_DEFINITION = 5.5  # kube-apiserver delays each create on a definition you
 
 
 class Outcome(NamedTuple):
-    """`steps` lead up to the `difference`; `writes` and `refused` count the reference's answers."""
+    """`writes` and `refused` count the reference's answers. `steps` lead up to the `difference`,
+    which the first `reach` operations are enough for.
+    """
 
     writes: int
     refused: int
     difference: Any
     steps: list
+    reach: int
 
 
 def filled(value, names):
@@ -78,14 +81,17 @@ class Arena:
                 raise RuntimeError(f"cannot create {path}: {answer.code} {answer.body}")
             self.adopt(server, path, body["kind"])
 
-    def namespace(self, label):
-        """One for each kind, since limit ranges and quotas outlive their deletion in caches."""
-        if label not in self._namespaces:
-            name = f"ns-{self._run}-{len(self._namespaces):02}"
-            body = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+    def _namespace(self, setting):
+        """The namespace that has the labels and the objects which `setting` asks for."""
+        key = repr(setting)
+        if key not in self._namespaces:
+            name = self._namespaces[key] = f"ns-{self._run}-{len(self._namespaces):02}"
+            metadata = {"name": name, "labels": setting.get("labels", {})}
+            body = {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
             self._create("/api/v1/namespaces", body)
-            self._namespaces[label] = name
-        return self._namespaces[label]
+            for plural, body in setting.get("holds", {}).items():
+                self._create(f"/api/v1/namespaces/{name}/{plural}", body)
+        return self._namespaces[key]
 
     def define(self, kind):
         """Install a custom kind's definition. The sooner, the less its first case waits."""
@@ -100,32 +106,32 @@ class Arena:
         if kind in _SETTLED:
             server.wait(path, _SETTLED[kind])
 
-    def names(self, label):
+    def names(self, setting=None):
         """What the placeholders stand for in one case."""
         serial = next(self._serial)
         unique = f"x{self._run}{serial % 0x10000:04x}"
         return {
             "id": unique,
-            "ns": self.namespace(label),
+            "ns": self._namespace(setting or {}),
             "group": f"{unique}.example.com",
             "ip": f"2001:db8:1{self._run[:3]}:1{self._run[3:]}::{serial % 0xFFFF + 1:x}",
         }
 
     def _names(self, kind):
         if not kind.definition:
-            return self.names(kind.label)
+            return self.names(kind.entry.get("namespace"))
         self.define(kind)
         time.sleep(max(0, self._defined[kind.label] - time.monotonic()))
-        return self.names(kind.label) | {"group": f"x{self._run}.example.com"}
+        return self.names() | {"group": f"x{self._run}.example.com"}
 
     def play(self, case):
         """Go through `case` on both servers, up to the first difference of substance."""
         names = self._names(case.kind)
         real, ours = (_replay(case, server, names) for server in self.servers)
         writes = refused = 0
-        steps, first, reach = [], None, 0
+        steps, first = [], (None, [], 0)
         with closing(real), closing(ours):
-            for (step, code, expected), (_, _, got) in zip(real, ours, strict=False):
+            for (reach, step, code, expected), (*_, got) in zip(real, ours, strict=False):
                 if code == HUNG_UP:  # There is no answer to agree with.
                     break
                 steps.append(step)
@@ -134,10 +140,10 @@ class Arena:
                 refused += is_write and code >= 400
                 found = compare.difference(expected, got)
                 if found and not found.is_wording:
-                    return Outcome(writes, refused, found, steps)
-                if found and not first:
-                    first, reach = found, len(steps)
-        return Outcome(writes, refused, first, steps[:reach])
+                    return Outcome(writes, refused, found, steps, reach)
+                if found and not first[0]:
+                    first = found, list(steps), reach
+        return Outcome(writes, refused, *first)
 
 
 def anonymous(answer, names):
@@ -149,12 +155,12 @@ def anonymous(answer, names):
 
 
 def _replay(case, server, names):
-    """Yield each step with its code and reading. Closing this removes what it stored."""
+    """Yield each step with its number, code and reading. Closing this removes what it stored."""
     path = filled(object_path(case), names)
     veil = Veil(repr((case.base, case.operations)), case.kind.name)
     is_stored = False
     try:
-        for operation in case.operations:
+        for reach, operation in enumerate(case.operations, 1):
             if operation.verb == "ensure" and is_stored:
                 continue
             live = None
@@ -169,7 +175,7 @@ def _replay(case, server, names):
                 is_stored = "dryRun" not in step.get("query", {})
                 if is_stored and case.kind.name in _SETTLED:
                     server.wait(path, _SETTLED[case.kind.name])
-            yield step, answer.code, compare.read(answer, veil)
+            yield reach, step, answer.code, compare.read(answer, veil)
     finally:
         if is_stored:
             remove(server, path)

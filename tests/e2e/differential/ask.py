@@ -103,7 +103,7 @@ def main():
     veils = [Veil(repr(documents), kind) for _ in (real, ours)]
     differences = 0
     with closing(real), closing(ours), closing(Arena(real, ours)) as arena:
-        names, catalog = arena.names("ask"), Catalog(real)
+        names, catalog = arena.names(), Catalog(real)
         for number, document in enumerate(documents, 1):
             step = _step(document, arguments, catalog, names)
             answer, expected = _read(arena, real, step, names, veils[0])

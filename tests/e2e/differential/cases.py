@@ -8,7 +8,6 @@ from .changes import DROP, Change, changed, compact, dotted, find, paths
 
 _MANAGERS = ["one", "two", "three"]
 _PATCHES = ["merge", "strategic", "json"]
-_NAMING = [("metadata", "name"), ("metadata", "generateName")]
 _VERBS = {
     "update": 5,
     "patch": 4,
@@ -75,18 +74,20 @@ def generate(kind, mode, seed):
     dice = Random(f"{kind.label} {mode} {seed}")
     variant = dice.choice(list(kind.bases))
     author = _Author(kind, kind.bases[variant], dice)
-    operations = [author.dry_create()] if mode == "create" else author.sequence()
+    operations = [author.dry_create(seed)] if mode == "create" else author.sequence()
     return Case(kind, mode, seed, variant, tuple(operations))
 
 
 class _Author:
     def __init__(self, kind, base, dice):
         self.kind, self.base, self.dice = kind, base, dice
+        # A large schema has so many rules that well-meant changes break some as well.
+        self.harshness = 0.5 if len(changing.tour(kind.shape)) > 25 else 1.3
 
     def changes(self, section="content", breaking=0.6, document=None, shape=None):
         dice, document = self.dice, document or self.base
-        count = dice.choice([1, 1, 2, 2, 3, 4])
-        broken = dice.randrange(count) if dice.random() < breaking else None
+        count = dice.choice([1, 1, 1, 2, 2, 3])
+        broken = dice.randrange(count) if dice.random() < breaking * self.harshness else None
         drawn = []
         for index in range(count):
             where = dice.choices([section, "metadata", "status"], [87, 10, 3])[0]
@@ -104,8 +105,17 @@ class _Author:
         level = self.dice.choices(["", "Strict", "Ignore"], [90, 7, 3])[0]
         return (("fieldValidation", level),) if level else ()
 
-    def dry_create(self):
-        return Operation("create", self.changes(), query=(("dryRun", "All"), *self.validation()))
+    def dry_create(self, seed):
+        """Even seeds take the fields in turn, so that a long enough run misses none."""
+        changes = self.changes()
+        if seed % 2 == 0:
+            changes = changes[1:]
+            breaking = self.dice.random() < 0.45
+            document, shape = changed(self.base, changes), self.kind.shape
+            changes += (
+                changing.visit(document, shape, self.dice, stop=seed // 2, breaking=breaking),
+            )
+        return Operation("create", changes, query=(("dryRun", "All"), *self.validation()))
 
     def sequence(self):
         dice = self.dice
@@ -120,7 +130,9 @@ class _Author:
         if self.kind.stores != "anything" or self.dice.random() < 0.5:
             return [plain]
         changes = self.changes(breaking=0.1)
-        kept = tuple(change for change in changes if change.path not in _NAMING)
+        kept = tuple(
+            change for change in changes if _name(changed(self.base, [change])) == _name(self.base)
+        )
         return [plain._replace(changes=kept), Operation("ensure")]
 
     def update(self):
@@ -214,6 +226,10 @@ class _Author:
         then = self.dice.choice([None, [], ["example.com/hold", "example.com/late"]])
         release = Operation("merge", (Change(finalizers, then),))
         return [hold, delete, *self.table(), release, Operation("get")]
+
+
+def _name(document):
+    return find(document, ("metadata", "name"))
 
 
 def _parsed(path):

@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from random import Random
 from typing import Any, NamedTuple
 
 from . import values
@@ -92,6 +93,19 @@ def _section(path):
     return path[0] if path[0] in ("metadata", "status") else "content"
 
 
+@cache
+def tour(shape):
+    """The way to every field of the content, in an order that keeps neighbours apart."""
+    routes = _routes(shape, "content") or _routes(shape, "metadata")
+    return Random(0).sample(routes, len(routes))
+
+
+def visit(document, shape, dice, *, stop, breaking):
+    """A change to the field at a given `stop` of the tour."""
+    route = tour(shape)[stop % len(tour(shape))]
+    return _reach(document, shape, route, dice, values.suspect if breaking else values.plausible)
+
+
 def draw(document, shape, dice, *, section, breaking):
     """One change within `section`: "metadata", "status" or "content", which is the rest."""
     if not _routes(shape, section):
@@ -99,14 +113,14 @@ def draw(document, shape, dice, *, section, breaking):
     present = [path for path in paths(document) if _section(path) == section]
     make = values.suspect if breaking else values.plausible
     roll = dice.random()
-    if not present or roll < 0.45:
+    if not present or roll < 0.35:
         return _reach(document, shape, dice.choice(_routes(shape, section)), dice, make)
-    path = dice.choice(present)
+    path = max(dice.choices(present, k=2), key=len)  # Losing a whole spec teaches little.
     if roll < 0.65:
         return _add_beside(document, shape, path, dice, make)
-    if roll < (0.8 if breaking else 0.7):
+    if roll < (0.78 if breaking else 0.7):
         return Change(path, DROP)
-    if roll < 0.88 and breaking:
+    if roll < 0.85 and breaking:
         return _duplicate(document, present, dice) or Change(path, DROP)
     if roll > 0.98:
         return Change((*path[:-1], "unknownField") if isinstance(path[-1], str) else path, "x")

@@ -10,11 +10,11 @@ _ALLOCATED = {"clusterIP": ("spec", "clusterIP"), "rv": ("metadata", "resourceVe
 _SERVER_SET = ("uid", "creationTimestamp", "deletionTimestamp", "managedFields")
 
 
-def findings(arena, survey, limit, as_scenarios=False):
+def findings(arena, survey, limit, as_scenarios=False, should_stop=lambda: False):
     """Yield the lines for the first `limit` findings, each shrunk."""
     ranked = survey.ranked()
     for finding in ranked[:limit]:
-        case, outcome = shrink(arena, finding.case, finding.outcome)
+        case, outcome = shrink(arena, finding.case, finding.outcome, should_stop)
         aspect, signature, lines = outcome.difference
         kinds = ",".join(label for label, _ in finding.kinds.most_common(4))
         yield f"{finding.kinds.total()}x {aspect}: {cut(signature)} ({kinds})"

@@ -2,12 +2,13 @@
 
 from .changes import DROP, Change, changed, paths
 
-_ATTEMPTS = 60
+_ATTEMPTS = 40
 
 
-def shrink(arena, case, outcome):
+def shrink(arena, case, outcome, should_stop):
+    case = case._replace(operations=case.operations[: outcome.reach])
     wanted, attempts, position = outcome.difference[:2], 0, 0
-    while attempts < _ATTEMPTS:
+    while attempts < _ATTEMPTS and not should_stop():
         candidates = list(_smaller(case))
         if position >= len(candidates):
             break

@@ -64,19 +64,22 @@ class Survey:
         )
 
 
-def cases_of(kind, mode, seeds):
-    """In mode "all", every fourth case is a sequence, which costs as much as several creates."""
+def _cases(kinds, mode, seeds):
+    """Each seed for every kind in turn, so that a run that is cut short still covers them all."""
     for seed in seeds:
-        wanted = mode if mode != "all" else modes(kind)[-1 if seed % 4 == 3 else 0]
-        if wanted in modes(kind):
-            yield generate(kind, wanted, seed)
+        for kind in kinds:
+            wanted = mode if mode != "all" else modes(kind)[-1 if seed % 4 == 3 else 0]
+            if wanted in modes(kind):
+                yield generate(kind, wanted, seed)
 
 
-def survey(arena, kinds, mode, seeds):
+def survey(arena, kinds, mode, seeds, should_stop=lambda: False):
+    """In mode "all" every fourth case is a sequence, which costs as much as several creates."""
     result = Survey()
     for kind in kinds:
         arena.define(kind)
-    for kind in sorted(kinds, key=lambda kind: kind.definition is not None):
-        for case in cases_of(kind, mode, seeds):
-            result.add(case, arena.play(case))
+    for case in _cases(sorted(kinds, key=lambda kind: bool(kind.definition)), mode, seeds):
+        if should_stop():
+            break
+        result.add(case, arena.play(case))
     return result

@@ -7,8 +7,8 @@ _YEARS = "|".join(str(datetime.now(UTC).year + ahead) for ahead in (-1, 0, 1))
 _HIDDEN = re.compile(
     rf"(?P<time>(?:{_YEARS})-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(?P<fraction>\.\d+)?"
     r"|(?P<uid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"
-    r"|(?P<ip>\b10\.96\.\d+\.\d+\b)"
-    r"|(?P<pointer>0x[0-9a-f]{7,})"
+    r"|(?P<ip>\b10\.96\.(?!0\.0\b)\d+\.\d+\b)"  # A dry run is always given the first address.
+    r"|(?P<pointer>0x[0-9a-f]{7,}|(?<=selfType)\d+)"
     r"|(?P<token>eyJ[\w-]+\.[\w-]+\.[\w-]+)"
 )
 _PORT = re.compile(r"\b3[0-2]\d{3}\b")

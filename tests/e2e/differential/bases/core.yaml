@@ -66,12 +66,14 @@ Event.events:
 
 LimitRange:
   apiVersion: v1
+  namespace: &apart {labels: {apart: "true"}}  # Caches go on applying these after they are deleted.
   bases:
     container: {spec: {limits: [{type: Container, min: {cpu: 100m}, max: {cpu: "2", memory: 1Gi}, default: {cpu: "1"}, defaultRequest: {cpu: 500m}, maxLimitRequestRatio: {cpu: "4"}}]}}
     others: {spec: {limits: [{type: Pod, max: {memory: 1Gi}}, {type: PersistentVolumeClaim, min: {storage: 1Gi}}]}}
 
 ResourceQuota:
   apiVersion: v1
+  namespace: *apart
   bases:
     plain: {spec: {hard: {pods: "10", requests.cpu: "4", limits.memory: 8Gi, count/jobs.batch: "2"}}}
     scoped: {spec: {hard: {pods: "10"}, scopes: [NotTerminating], scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [high]}]}}}

@@ -1,5 +1,6 @@
 # An entry: `apiVersion`; valid `bases` by name; `selectable` fields; for `subresources`, valid
-# writes to start from; `headers` for every request; and `stores`, which kinds.py explains.
+# writes to start from; `headers` for every request; the `namespace` that it needs; and `stores`,
+# which kinds.py explains.
 
 .parts:
   - &main {name: main, image: "nginx:1.27"}
@@ -18,6 +19,7 @@
         lifecycle: {preStop: {sleep: {seconds: 5}}}
     initContainers: [{name: init, image: busybox}, {name: proxy, image: envoy, restartPolicy: Always}]
   - &mounting
+    serviceAccountName: web
     containers:
       - <<: *main
         volumeMounts: [{name: data, mountPath: /srv}, {name: keys, mountPath: /keys, readOnly: true}]
@@ -87,6 +89,29 @@ Pod:
         resources: {limits: {cpu: "2", memory: 1Gi}}
         resourceClaims: [{name: gpu, resourceClaimName: gpu}]
         containers: [{<<: *main, resources: {claims: [{name: gpu}], limits: {example.com/gpu: "1", hugepages-2Mi: 4Mi, cpu: "1"}}}]
+
+Pod.guarded:
+  apiVersion: v1
+  namespace: {labels: {pod-security.kubernetes.io/enforce: baseline, pod-security.kubernetes.io/warn: restricted}}
+  bases:
+    plain: {spec: *plain}
+    secured: {spec: *secured}
+
+Pod.limited:
+  apiVersion: v1
+  namespace:
+    holds:
+      limitranges:
+        apiVersion: v1
+        kind: LimitRange
+        metadata: {name: limits}
+        spec:
+          limits:
+            - {type: Container, min: {cpu: 100m}, max: {cpu: "1"}, default: {cpu: 500m, memory: 128Mi}, maxLimitRequestRatio: {cpu: "5"}}
+            - {type: Pod, max: {memory: 1Gi}}
+  bases:
+    plain: {spec: {containers: [*main]}}
+    sized: {spec: {initContainers: [{name: init, image: busybox}], containers: [{<<: *main, resources: {requests: {cpu: 200m, memory: 64Mi}, limits: {cpu: "1", memory: 512Mi}}}]}}
 
 PodTemplate:
   apiVersion: v1
