@@ -1,0 +1,88 @@
+"""Regular expressions, through RE2, whose time is linear in the text."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import ceil
+from typing import Any
+
+from ..values import MAX_UINT, CelError, traversal
+from .overloads import Operand, Overload, Size
+
+# RE2's words for a fault, to Go's.
+_FAULTS = {
+    "missing )": "missing closing )",
+    "missing ]": "missing closing ]",
+    "no argument for repetition operator": "missing argument to repetition operator",
+    "bad repetition operator": "invalid nested repetition operator",
+    "invalid repetition size": "invalid repeat count",
+    "invalid perl operator": "invalid or unsupported Perl syntax",
+    "invalid named capture group": "invalid named capture",
+    "trailing \\": "trailing backslash at end of expression",
+}
+
+
+@lru_cache(maxsize=512)
+def compiled(pattern: str) -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    try:
+        return re2.compile(_encoded(pattern), options)
+    except re2.error as error:
+        cause = error.args[0]
+        fault, _, where = (
+            cause.decode(errors="replace") if isinstance(cause, bytes) else cause
+        ).partition(": ")
+        raise CelError(f"error parsing regexp: {_FAULTS.get(fault, fault)}: `{where}`") from None
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
+def _matches(text: str, pattern: str) -> bool:
+    return compiled(pattern).search(_encoded(text)) is not None
+
+
+def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
+    try:
+        search = compiled(pattern).search
+    except CelError as error:
+        raise CelError(f"Illegal regex: {error}") from None
+    octets, position, last_end = _encoded(text), 0, -1
+    found: list[str] = []
+    while len(found) != most and position <= len(octets) and (match := search(octets, position)):
+        start, end = match.span()
+        # An empty match does not count right after another match, or inside a character.
+        if start < end or (start != last_end and not b"\x80" <= octets[end : end + 1] < b"\xc0"):
+            found.append(octets[start:end].decode(errors="replace"))
+        position, last_end = max(end, start + 1), end
+    return found
+
+
+def _find(text: str, pattern: str) -> str:
+    return "".join(_find_all(text, pattern, 1))
+
+
+def _search_cost(text: int, pattern: int) -> int:
+    return traversal(min(text + 1, MAX_UINT)) * ceil(pattern * 0.25)
+
+
+def _cost(text: str, pattern: str, *_: int) -> int:
+    return _search_cost(len(text), len(pattern) or 1)
+
+
+def _estimate(text: Operand, pattern: Operand, *_: Operand) -> tuple[int, Size]:
+    return _search_cost(text.most, pattern.most), Size(0, text.most)
+
+
+def overloads() -> Iterator[Overload]:
+    yield Overload("matches: string, string -> bool", _matches, _cost)
+    yield Overload(
+        ".matches: string, string -> bool", _matches, _cost, lambda a, b: (_estimate(a, b)[0], None)
+    )
+    yield Overload(".find: string, string -> string", _find, _cost, _estimate)
+    yield Overload(".findAll: string, string -> list(string)", _find_all, _cost, _estimate)
+    yield Overload(".findAll: string, string, int -> list(string)", _find_all, _cost, _estimate)
