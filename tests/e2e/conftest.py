@@ -19,11 +19,20 @@ def tools():
     return Path(_real_cluster("tools"))
 
 
-@pytest.fixture(scope="session")
-def real_kubeconfig(tmp_path_factory):
-    """The kubeconfig of a real kube-apiserver that lives as long as the test run."""
-    folder = tmp_path_factory.mktemp("real")
+def _running(folder):
     try:
         yield Path(_real_cluster("up", folder))
     finally:
         _real_cluster("down", folder)
+
+
+@pytest.fixture(scope="session")
+def real_kubeconfig(tmp_path_factory):
+    """The kubeconfig of a real kube-apiserver that lives as long as the test run."""
+    yield from _running(tmp_path_factory.mktemp("real"))
+
+
+@pytest.fixture(scope="module")
+def second_real_kubeconfig(tmp_path_factory):
+    """The kubeconfig of another one, which is stopped when the module is done."""
+    yield from _running(tmp_path_factory.mktemp("second"))

@@ -14,7 +14,7 @@ from e2e.differential.shapes import ENTRY, ITEM
 from e2e.differential.survey import survey
 
 FIRST_SEED = int(os.environ.get("DIFFERENTIAL_SEED", "0"))
-CASES = int(os.environ.get("DIFFERENTIAL_CASES", "100"))
+CASES = int(os.environ.get("DIFFERENTIAL_CASES", "200"))
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,30 @@ def test_every_base_is_accepted(arena, catalog):
         for variant in kind.bases
         if arena.play(Case(kind, "create", 0, variant, create)).refused
     ]
-    assert refused == [("Binding", "plain")]  # It names a pod that does not exist.
+    assert refused == []
+
+
+class Forgetful(Remote):
+    """A real server, but for one default that it leaves out."""
+
+    def send(self, *request):
+        code, content, warnings = super().send(*request)
+        return code, content.replace(b'"sessionAffinity":"None",', b""), warnings
+
+
+def test_two_real_servers_agree_entirely(real, catalog, second_real_kubeconfig):
+    with closing(Remote(second_real_kubeconfig)) as other, closing(Arena(real, other)) as arena:
+        result = survey(arena, catalog.kinds(), "all", range(8))
+        assert result.total.agreed == result.total.cases, list(report.findings(arena, result, 3))
+
+
+def test_a_missing_default_is_found_and_shrunk(real, catalog, second_real_kubeconfig):
+    with closing(Forgetful(second_real_kubeconfig)) as other, closing(Arena(real, other)) as arena:
+        result = survey(arena, catalog.kinds("Service"), "sequence", range(8))
+        heading, _, *rest = report.findings(arena, result, limit=1)
+    assert heading.endswith("x object: spec.sessionAffinity (Service)")
+    assert rest[0] in ("  > create", "  > apply fieldManager=one")
+    assert rest[1:] == ['  spec.sessionAffinity: real "None", ours (absent)']
 
 
 def test_a_case_depends_only_on_its_seed(catalog):

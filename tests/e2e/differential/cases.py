@@ -171,6 +171,8 @@ class _Author:
         body = head | {"metadata": {"name": self.base["metadata"]["name"]}} | content
         shape = self.kind.catalog.shape(described_in, kind)
         changes = self.changes(document=body, shape=shape)[: self.dice.choice([0, 1, 1, 2])]
+        # kube-apiserver retries an eviction whose precondition fails for ten seconds.
+        changes = tuple(change for change in changes if "preconditions" not in str(change))
         verb = self.dice.choice(["update", "apply", *_PATCHES]) if name == "scale" else "create"
         query = self.applier() if verb == "apply" else ()
         return Operation(verb, changes, name, query, body)

@@ -53,7 +53,8 @@ SubjectAccessReview:
   stores: nothing
   bases:
     resource: &review {metadata: &unnamed {name: ""}, spec: {user: $id, resourceAttributes: &attributes {namespace: $ns, verb: get, resource: pods}}}
-    path: {metadata: *unnamed, spec: {groups: ["system:authenticated"], nonResourceAttributes: &path {path: /healthz, verb: get}}}
+    # Just one default role grants this path. Of several, the server would name any.
+    path: {metadata: *unnamed, spec: {groups: ["system:authenticated"], nonResourceAttributes: &path {path: /api, verb: get}}}
 
 LocalSubjectAccessReview:
   apiVersion: authorization.k8s.io/v1

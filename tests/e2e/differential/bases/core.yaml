@@ -47,8 +47,9 @@ Node:
 Binding:
   apiVersion: v1
   stores: nothing
+  namespace: {holds: {pods: {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: main, image: nginx}]}}}}
   bases:
-    plain: {target: {kind: Node, name: node-1}}
+    plain: {metadata: {name: web}, target: {kind: Node, name: node-1}}
 
 Event:
   apiVersion: v1
