@@ -229,6 +229,16 @@ def wildcard_subdomain(text: str) -> list[str]:
     return [*problems, names.pattern_message(rule, _WILDCARD, "*.example.com")]
 
 
+def qualified_domain(text: str) -> list[str]:
+    """A name of at least two labels, which may end in a dot."""
+    text = text.removesuffix(".")
+    if problems := names.dns_subdomain(text):
+        return [",".join(problems)]
+    if "." not in text:
+        return ["should be a domain with at least two segments separated by dots"]
+    return next(([",".join(p)] for p in map(names.dns_label, text.split(".")) if p), [])
+
+
 def port_name(text: str) -> list[str]:
     problems = names.at_most(text, 15)
     if not text or text.strip(_PORT_NAME_CHARACTERS):

@@ -50,6 +50,11 @@ def since(timestamp: str | None, now: float) -> str:
     return "<unknown>" if then is None else human_duration(now - then)
 
 
+def first_few(items: list[str]) -> str:
+    more = f" + {len(items) - 3} more..." if len(items) > 3 else ""
+    return ",".join(items[:3]) + more
+
+
 NAME = Column("Name", lambda obj, _: obj["metadata"].get("name", ""), format="name")
 AGE = Column("Age", lambda obj, now: since(obj["metadata"].get("creationTimestamp"), now))
 CREATED_AT = Column("Created At", lambda obj, _: obj["metadata"].get("creationTimestamp"), "date")

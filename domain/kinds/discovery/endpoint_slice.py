@@ -1,0 +1,139 @@
+"""EndpointSlice."""
+
+from collections.abc import Iterable
+
+from ...json_types import Json, Object
+from ...objects import names
+from ...objects.field_errors import Errors, duplicate, immutable, required
+from ...objects.paths import dig, without
+from .. import addresses
+from ..addresses import IPV4, IPV6
+from ..checks import each, most_items, named, repeated, required_one_of
+from ..rules import Rules
+from ..tables import AGE, NAME, Column, Table, first_few
+
+# Each list of hints, and the rule for the names in it.
+_HINTS = (("forZones", names.label_value), ("forNodes", names.dns_subdomain))
+_TRUSTED_MANAGERS = (
+    "endpointslice-controller.k8s.io",
+    "endpointslicemirroring-controller.k8s.io",
+)
+
+
+def _without_topology(slice_: Object, *_: object) -> Object:
+    """This version can no longer write `deprecatedTopology`."""
+    endpoints = [without(endpoint, "deprecatedTopology") for endpoint in slice_["endpoints"] or ()]
+    return {**slice_, "endpoints": endpoints or None}
+
+
+def _ipv4(text: str) -> list[str]:
+    if addresses.ip_family(text) == IPV6:
+        return ["must be an IPv4 address", *addresses.endpoint_ip(text)]
+    return addresses.endpoint_ip(text)
+
+
+def _ipv6(text: str) -> list[str]:
+    if problems := addresses.strict_ip(text):
+        return problems
+    if addresses.ip_family(text) == IPV4:
+        return ["must be an IPv6 address", *addresses.endpoint_ip(text)]
+    return addresses.endpoint_ip(text)
+
+
+_ADDRESS_RULES = {"FQDN": addresses.qualified_domain, IPV4: _ipv4, IPV6: _ipv6}
+
+
+def _validate_endpoint(path: str, endpoint: Object, address_type: str) -> Errors:
+    listed = endpoint["addresses"]
+    if not listed:
+        yield required(f"{path}.addresses", "must contain at least 1 address")
+    yield from most_items(f"{path}.addresses", listed, 100)
+    for at, address in each(f"{path}.addresses", listed):
+        if address_type == "FQDN" and not address:
+            yield required(at)
+        elif address_type in _ADDRESS_RULES:
+            yield from named(at, address, _ADDRESS_RULES[address_type])
+    yield from named(f"{path}.nodeName", endpoint.get("nodeName"), names.dns_subdomain)
+    yield from named(f"{path}.hostname", endpoint.get("hostname"), names.dns_label)
+    if hints := endpoint.get("hints"):
+        yield from _validate_hints(f"{path}.hints", hints)
+
+
+def _validate_hints(path: str, hints: Object) -> Errors:
+    for key, rule in _HINTS:
+        if errors := most_items(f"{path}.{key}", hints.get(key), 8):
+            yield from errors
+            return
+        seen: set[Json] = set()
+        for at, hint in each(f"{path}.{key}", hints.get(key)):
+            if repeated(seen, hint["name"]):
+                yield duplicate(f"{at}.name", hint["name"])
+            yield from named(f"{at}.name", hint["name"], rule)
+
+
+def _validate_ports(ports: list[Object] | None) -> Errors:
+    seen: set[Json] = set()
+    for path, port in each("ports", ports):
+        yield from named(f"{path}.name", port["name"] or None, names.dns_label)
+        if repeated(seen, port["name"]):
+            yield duplicate(f"{path}.name", port["name"])
+        yield from addresses.validate_protocol(f"{path}.protocol", port["protocol"])
+        yield from named(f"{path}.appProtocol", port.get("appProtocol"), names.qualified_name)
+
+
+def _validate(slice_: Object) -> Errors:
+    address_type = slice_["addressType"]
+    yield from required_one_of("addressType", address_type, _ADDRESS_RULES)
+    yield from (too_many := most_items("endpoints", slice_["endpoints"], 1000))
+    for path, endpoint in each("endpoints", None if too_many else slice_["endpoints"]):
+        yield from _validate_endpoint(path, endpoint, address_type)
+    yield from most_items("ports", slice_["ports"], 20000) or _validate_ports(slice_["ports"])
+
+
+def _validate_update(new: Object, old: Object) -> Errors:
+    yield from _validate(new)
+    yield from immutable("addressType", new["addressType"], old["addressType"])
+
+
+def _warnings(slice_: Object, _: Object | None) -> Iterable[str]:
+    if slice_["addressType"] == "FQDN":
+        yield "spec.addressType: FQDN endpoints are deprecated"
+    manager = dig(slice_, "metadata", "labels", "endpointslice.kubernetes.io/managed-by")
+    if manager not in _TRUSTED_MANAGERS:
+        for path, endpoint in each("endpoints", slice_["endpoints"]):
+            for at, address in each(f"{path}.addresses", endpoint["addresses"]):
+                yield from addresses.ip_warnings(at, address)
+
+
+def _content(slice_: Object) -> Json:
+    return slice_["endpoints"], slice_["ports"], slice_["metadata"].get("labels")
+
+
+def _ports(slice_: Object, _: float) -> str:
+    ports = [str(port.get("port", port["name"])) for port in slice_["ports"] or ()]
+    return first_few(ports) or "<unset>"
+
+
+def _endpoints(slice_: Object, _: float) -> str:
+    listed = [a for endpoint in slice_["endpoints"] or () for a in endpoint["addresses"]]
+    return first_few(listed) or "<unset>"
+
+
+V1 = Rules(
+    defaults={"discovery.v1.EndpointPort": {"name": "", "protocol": "TCP"}},
+    prepare_create=_without_topology,
+    prepare_update=_without_topology,
+    generation=_content,
+    validate=_validate,
+    validate_update=_validate_update,
+    warnings=_warnings,
+    table=Table(
+        (
+            NAME,
+            Column("AddressType", lambda slice_, _: slice_["addressType"]),
+            Column("Ports", _ports),
+            Column("Endpoints", _endpoints),
+            AGE,
+        )
+    ),
+)

@@ -1,0 +1,43 @@
+"""ServiceCIDR."""
+
+from ...json_types import Object
+from ...objects.field_errors import Errors, immutable, invalid, required
+from ..addresses import cidr_family, strict_cidr
+from ..checks import each, named
+from ..rules import Rules
+from ..tables import AGE, NAME, Column, Table
+
+_CIDRS = "spec.cidrs"
+
+
+def _validate(service_cidr: Object) -> Errors:
+    cidrs = service_cidr["spec"].get("cidrs", [])
+    if not cidrs:
+        yield required(_CIDRS, "at least one CIDR required")
+    elif len(cidrs) > 2:
+        yield invalid(_CIDRS, {"CIDRs": cidrs}, "may only hold up to 2 values")
+    else:
+        for path, cidr in each(_CIDRS, cidrs):
+            yield from named(path, cidr, strict_cidr)
+        families = list(map(cidr_family, cidrs))
+        if len(cidrs) == 2 and (None in families or families[0] == families[1]):
+            example = "i.e 192.168.0.0/24 and 2001:db8::/64"
+            detail = f"may specify no more than one IP for each IP family, {example}"
+            yield invalid(_CIDRS, {"CIDRs": cidrs}, detail)
+
+
+def _validate_update(new: Object, old: Object) -> Errors:
+    """The one change allowed is to add the other family."""
+    cidrs, before = new["spec"].get("cidrs", []), old["spec"]["cidrs"]
+    if len(cidrs) != len(before) and (len(before), len(cidrs)) != (1, 2):
+        return [invalid(_CIDRS, cidrs or None, "field is immutable")]
+    pairs = zip(each(_CIDRS, cidrs), before, strict=False)
+    changes = [error for (path, cidr), was in pairs for error in immutable(path, cidr, was)]
+    return changes or _validate(new)
+
+
+V1 = Rules(
+    validate=_validate,
+    validate_update=_validate_update,
+    table=Table((NAME, Column("CIDRs", lambda obj, _: ",".join(obj["spec"]["cidrs"])), AGE)),
+)
