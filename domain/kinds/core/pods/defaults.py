@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from ....json_types import Object
+from ....objects.paths import with_metadata, without
 from ....schema.typed import Default
 from ..volumes.defaults import VOLUME_DEFAULTS
 
@@ -23,6 +24,11 @@ _SPEC = {
     "dnsPolicy": "ClusterFirst",
     "schedulerName": "default-scheduler",
 }
+_RETIRED_ANNOTATIONS = tuple(
+    f"pod.{stage}.kubernetes.io/{name}"
+    for stage in ("alpha", "beta")
+    for name in ("init-containers", "init-container-statuses")
+)
 
 
 @lru_cache(maxsize=1024)
@@ -59,8 +65,17 @@ def _spec(spec: Object) -> Object:
     return spec
 
 
+def without_retired_annotations(holder: Object) -> Object:
+    """A pod or a template, less the annotations in which init containers were once written."""
+    annotations = holder["metadata"].get("annotations")
+    if not annotations or annotations.keys().isdisjoint(_RETIRED_ANNOTATIONS):
+        return holder
+    return with_metadata(holder, annotations=without(annotations, *_RETIRED_ANNOTATIONS) or None)
+
+
 POD_SPEC_DEFAULTS: dict[str, Default] = {
     **VOLUME_DEFAULTS,
+    "core.v1.PodTemplateSpec": without_retired_annotations,
     "core.v1.PodSpec": _spec,
     "core.v1.Container": _container,
     "core.v1.EphemeralContainer": _container,

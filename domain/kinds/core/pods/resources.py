@@ -221,8 +221,13 @@ def is_sidecar(init_container: Object) -> bool:
     return init_container.get("restartPolicy") == "Always"
 
 
+def has_pod_level_resources(spec: Object) -> bool:
+    own = spec.get("resources", {})
+    return any(map(is_pod_level, (*own.get("requests", ()), *own.get("limits", ()))))
+
+
 def qos_class(spec: Object) -> str:
-    if any(_names_of(spec.get("resources", {}), is_pod_level)):
+    if has_pod_level_resources(spec):
         parts = [spec["resources"]]
     else:
         containers = (*(spec.get("containers") or ()), *spec.get("initContainers", ()))
@@ -233,10 +238,6 @@ def qos_class(spec: Object) -> str:
         return "BestEffort"
     bounded = all(len(each) == len(CPU_AND_MEMORY) for each in limits)
     return "Guaranteed" if bounded and _sum(requests) == _sum(limits) else "Burstable"
-
-
-def _names_of(requirements: Object, wanted: Callable[[str], bool]) -> Iterable[str]:
-    return filter(wanted, (*requirements.get("requests", ()), *requirements.get("limits", ())))
 
 
 def _positive(resources: Mapping[str, str]) -> Amounts:

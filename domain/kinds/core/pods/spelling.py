@@ -29,3 +29,11 @@ def spelled(struct: Object, fields: Sequence[str] | Mapping[str, Json]) -> Objec
         name = _IRREGULAR.get(key) or key[0].upper() + key[1:]
         shown[name] = spelled(value, _INNER[key]) if key in _INNER and key in struct else value
     return shown
+
+
+def spelled_node_term(term: Object) -> Object:
+    parts = {
+        key: [spelled(each, ("key", "operator", "values")) for each in requirements]
+        for key, requirements in term.items()
+    }
+    return spelled(parts, ("matchExpressions", "matchFields"))
