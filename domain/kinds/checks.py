@@ -159,3 +159,17 @@ def _condition_reason(text: str) -> list[str]:
     )
     examples = ("my_name", "MY_NAME", "MyName", "ReasonA,ReasonB", "ReasonA:ReasonB")
     return [names.pattern_message(rule, _CONDITION_REASON, *examples)]
+
+
+def domain_prefixed_path(path: str, value: str) -> list[FieldError]:
+    """The name of a controller, such as `acme.io/foo`."""
+    host, _, rest = value.partition("/")
+    if not value:
+        return [required(path)]
+    if not host or not rest:
+        return [invalid(path, value, 'must be a domain-prefixed path (such as "acme.io/foo")')]
+    errors = named(path, host, names.dns_subdomain)
+    pattern = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
+    if errors or re.fullmatch(pattern, rest):
+        return errors
+    return [invalid(path, rest, names.pattern_message("Invalid path", pattern))]

@@ -1,0 +1,1 @@
+"""What the built-in admission plug-ins decide, given the objects that they look up."""

@@ -1,0 +1,111 @@
+"""HorizontalPodAutoscaler."""
+
+from attrs import evolve
+
+from ...json_types import Object
+from ...objects.field_errors import Errors, invalid
+from ...objects.paths import put
+from ..checks import each, one_of, positive, present
+from ..rules import Conversion, Facet, Rules
+from ..tables import AGE, NAME, Column, Table
+from ..workloads import count_column, validate_counts
+from . import metrics, round_trip
+
+_DOUBLING = {"type": "Percent", "value": 100, "periodSeconds": 15}
+_BEHAVIOR: dict[str, Object] = {
+    "scaleUp": {
+        "stabilizationWindowSeconds": 0,
+        "selectPolicy": "Max",
+        "policies": [{"type": "Pods", "value": 4, "periodSeconds": 15}, _DOUBLING],
+    },
+    "scaleDown": {"selectPolicy": "Max", "policies": [_DOUBLING]},
+}
+_SPEC = {"minReplicas": 1, "metrics": [round_trip.cpu_metric("target", 80)]}
+_LONGEST_WINDOW, _LONGEST_PERIOD = 3600, 1800
+
+
+def _default(autoscaler: Object) -> Object:
+    spec = _SPEC | autoscaler["spec"]
+    if (given := autoscaler["spec"].get("behavior")) is not None:
+        spec["behavior"] = {key: rules | given.get(key, {}) for key, rules in _BEHAVIOR.items()}
+    return round_trip.with_annotations({**autoscaler, "spec": spec}, {})
+
+
+def _without_tolerances(autoscaler: Object, *_: object) -> Object:
+    """They belong to a feature that is off by default."""
+    for direction in _BEHAVIOR:
+        autoscaler = put(autoscaler, ("spec", "behavior", direction, "tolerance"), None)
+    return autoscaler
+
+
+def _at_most(path: str, seconds: int, most: int) -> Errors:
+    if seconds > most:
+        yield invalid(path, seconds, f"must be less than or equal to {most}")
+
+
+def _validate_rules(rules: Object, path: str) -> Errors:
+    window, at = rules.get("stabilizationWindowSeconds", 0), f"{path}.stabilizationWindowSeconds"
+    if window < 0:
+        yield invalid(at, window, "must be greater than or equal to zero")
+    yield from _at_most(at, window, _LONGEST_WINDOW)
+    yield from one_of(f"{path}.selectPolicy", rules["selectPolicy"], ("Disabled", "Max", "Min"))
+    yield from present(f"{path}.policies", rules["policies"], "must specify at least one Policy")
+    for at, policy in each(f"{path}.policies", rules["policies"]):
+        yield from one_of(f"{at}.type", policy["type"], ("Percent", "Pods"))
+        for key in ("value", "periodSeconds"):
+            yield from positive(f"{at}.{key}", policy[key], "must be greater than zero")
+        yield from _at_most(f"{at}.periodSeconds", policy["periodSeconds"], _LONGEST_PERIOD)
+
+
+def _validate(autoscaler: Object) -> Errors:
+    spec = autoscaler["spec"]
+    least, most, target = spec["minReplicas"], spec["maxReplicas"], spec["scaleTargetRef"]
+    yield from positive("spec.minReplicas", least, "must be greater than or equal to 1")
+    yield from positive("spec.maxReplicas", most)
+    if most < least:
+        yield invalid("spec.maxReplicas", most, "must be greater than or equal to `minReplicas`")
+    needs_group = target["kind"] != "ReplicationController"
+    yield from metrics.validate_reference(target, "spec.scaleTargetRef", needs_group=needs_group)
+    for path, metric in each("spec.metrics", spec["metrics"]):
+        yield from metrics.validate_metric(metric, path)
+    for direction, rules in spec.get("behavior", {}).items():
+        yield from _validate_rules(rules, f"spec.behavior.{direction}")
+
+
+def _validate_status(new: Object, _: Object) -> Errors:
+    return validate_counts(new["status"], "status", "currentReplicas", "desiredReplicas")
+
+
+def _reference(autoscaler: Object, _: float) -> str:
+    return "{kind}/{name}".format_map(autoscaler["spec"]["scaleTargetRef"])
+
+
+_TABLE = Table(
+    (
+        NAME,
+        Column("Reference", _reference),
+        Column("Targets", lambda autoscaler, _: metrics.summary(autoscaler)),
+        Column("MinPods", lambda autoscaler, _: str(autoscaler["spec"]["minReplicas"])),
+        count_column("MaxPods", "spec", "maxReplicas", type="string"),
+        count_column("Replicas", "status", "currentReplicas", type="string"),
+        AGE,
+    )
+)
+
+V2 = Rules(
+    defaults={"autoscaling.v2.HorizontalPodAutoscaler": _default},
+    prepare_create=_without_tolerances,
+    prepare_update=_without_tolerances,
+    validate=_validate,
+    facets={"status": Facet(validate=_validate_status)},
+    table=_TABLE,
+)
+V1 = evolve(
+    V2,
+    defaults={"autoscaling.v1.HorizontalPodAutoscalerSpec": {"minReplicas": 1}},
+    conversion=Conversion(
+        stored_as="autoscaling/v2",
+        to_stored=lambda autoscaler: _default(round_trip.to_v2(autoscaler)),
+        from_stored=round_trip.to_v1,
+    ),
+)
