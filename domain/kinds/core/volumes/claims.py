@@ -13,6 +13,7 @@ from ....objects.field_errors import (
     required,
 )
 from ....objects.metadata import validate_annotations, validate_label_selector, validate_labels
+from ....objects.quantity import Quantity
 from ....objects.wording import quote
 from ..pods.resources import amount
 from .defaults import CLAIM_DEFAULTS as CLAIM_DEFAULTS
@@ -34,6 +35,10 @@ _NOT_IN_A_TEMPLATE = {
     "finalizers": "finalizers",
     "managedFields": "managedFields",
 }
+
+
+def requested_storage(spec: Object) -> Quantity:
+    return amount(spec["resources"].get("requests", {}).get("storage", "0"))
 
 
 def validate_access_modes(modes: Sequence[str], path: str) -> Errors:

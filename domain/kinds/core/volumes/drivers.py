@@ -15,6 +15,7 @@ from ....objects.field_errors import (
     required,
     too_long,
 )
+from ...checks import between_message, required_name
 from .file_paths import descending, no_backsteps
 from .sources import Check, every, needs, within
 
@@ -51,20 +52,13 @@ ISCSI_NAME_TOO_LONG = (
 
 def named(key: str, rule: names.NameRule) -> Check:
     """A required field that holds a name."""
-
-    def check(source: Object, path: str) -> Errors:
-        name = source.get(key)
-        at = f"{path}.{key}"
-        return invalid_each(at, name, rule(name)) if name else [required(at)]
-
-    return check
+    return lambda source, path: required_name(f"{path}.{key}", source.get(key), rule)
 
 
 def _byte(key: str, lowest_shown: int) -> Check:
     def check(source: Object, path: str) -> Errors:
         if not 0 <= (number := source.get(key, 0)) <= 255:
-            detail = f"must be between {lowest_shown} and 255, inclusive"
-            yield invalid(f"{path}.{key}", number, detail)
+            yield invalid(f"{path}.{key}", number, between_message(lowest_shown, 255))
 
     return check
 

@@ -21,3 +21,10 @@ def unreserved(path: str, file: str) -> list[FieldError]:
     if file.startswith("..") and not file.startswith("../"):
         errors.append(invalid(path, file, "must not start with '..'"))
     return errors
+
+
+def is_root(file: str) -> bool:
+    depth = 0
+    for step in file.split("/"):
+        depth = max(depth - 1, 0) if step == ".." else depth + (step not in ("", "."))
+    return file.startswith("/") and depth == 0

@@ -13,6 +13,7 @@ from ....objects.field_errors import (
     invalid_each,
     required,
 )
+from ....objects.paths import dig
 from ....objects.wording import quote
 from ..pods.resources import amount
 from . import drivers, files
@@ -84,12 +85,9 @@ def check_volumes(
         if not faults:
             sound[volume["name"]] = volume
         errors += faults
-        if generated and (claim := volume.get("persistentVolumeClaim")):
-            if claim["claimName"] in generated:
-                detail = "must not reference a PVC that gets created for an ephemeral volume"
-                errors.append(
-                    invalid(f"{at}.persistentVolumeClaim.claimName", claim["claimName"], detail)
-                )
+        if generated and (claim := dig(volume, "persistentVolumeClaim", "claimName")) in generated:
+            detail = "must not reference a PVC that gets created for an ephemeral volume"
+            errors.append(invalid(f"{at}.persistentVolumeClaim.claimName", claim, detail))
     return sound, errors
 
 

@@ -1,0 +1,34 @@
+"""ResourceClaimTemplate."""
+
+from ...json_types import Object
+from ...objects.field_errors import Errors, immutable
+from ...objects.paths import put
+from ..core.volumes.claims import validate_template_metadata
+from ..rules import Rules
+from ..tables import AGE, NAME, Table
+from .requests import REQUEST_DEFAULTS, validate_device_claim, without_disabled_fields
+
+
+def _prepare(template: Object, *_: object) -> Object:
+    return put(template, ("spec", "spec"), without_disabled_fields(template["spec"]["spec"]))
+
+
+def _validate(template: Object) -> Errors:
+    yield from validate_template_metadata(template["spec"]["metadata"], "spec.metadata")
+    yield from validate_device_claim(template["spec"]["spec"], "spec.spec")
+
+
+def _validate_update(new: Object, old: Object) -> Errors:
+    yield from _validate(new)
+    yield from immutable("spec", new["spec"], old["spec"])
+
+
+V1 = Rules(
+    defaults=REQUEST_DEFAULTS,
+    prepare_create=_prepare,
+    prepare_update=_prepare,
+    validate=_validate,
+    validate_update=_validate_update,
+    returns_deleted=True,
+    table=Table((NAME, AGE)),
+)

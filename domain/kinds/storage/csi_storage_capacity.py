@@ -1,0 +1,25 @@
+"""CSIStorageCapacity."""
+
+from ...json_types import Object
+from ...objects import names
+from ...objects.field_errors import Errors, immutable
+from ...objects.metadata import validate_label_selector
+from ..checks import named
+from ..core.pods.resources import validate_resource_quantity
+from ..rules import Rules
+
+
+def _validate(capacity: Object) -> Errors:
+    yield from validate_label_selector(capacity.get("nodeTopology"), "nodeTopology")
+    yield from named("storageClassName", capacity["storageClassName"], names.dns_subdomain)
+    if "capacity" in capacity:
+        yield from validate_resource_quantity("storage", capacity["capacity"], "capacity")
+
+
+def _validate_update(new: Object, old: Object) -> Errors:
+    yield from _validate(new)
+    for key in ("nodeTopology", "storageClassName"):
+        yield from immutable(key, new.get(key), old.get(key))
+
+
+V1 = Rules(validate=_validate, validate_update=_validate_update, update_needs_version=True)
