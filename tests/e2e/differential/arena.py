@@ -9,6 +9,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from . import compare
+from .changes import find
 from .servers import HUNG_UP
 from .steps import object_path, step_for
 from .volatile import Veil
@@ -56,7 +57,7 @@ def remove(server, path):
     if answer.body.get("metadata", {}).get("finalizers"):
         release = {"metadata": {"finalizers": None}}
         answer = server.ask({"request": f"PATCH {path}", "headers": _MERGE, "body": release})
-    if answer.code < 300 and answer.body.get("kind") == "Namespace":
+    if answer.code < 300 and find(answer.body, ("kind",)) == "Namespace":
         server.ask({"request": f"PUT {path}/finalize", "body": answer.body | {"spec": {}}})
         server.ask(delete)
 
@@ -77,7 +78,8 @@ class Arena:
         path = f"{collection}/{body['metadata']['name']}"
         for server in self.servers:
             answer = server.ask({"request": f"POST {collection}", "body": body})
-            if answer.code != 201:
+            # A failure on our side shows as a difference in the cases that depend on it.
+            if answer.code != 201 and server is self.servers[0]:
                 raise RuntimeError(f"cannot create {path}: {answer.code} {answer.body}")
             self.adopt(server, path, body["kind"])
 

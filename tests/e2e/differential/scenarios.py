@@ -13,7 +13,7 @@ _CAPTURED = {
     "address": ("spec", "clusterIP"),
 }
 _TIMED = ("creationTimestamp", "deletionTimestamp", "managedFields")
-_MASKS = [r"^\d+s$", "0xc[0-9a-f]{9}"]
+_MASKS = [r"^\d+s$", "0xc[0-9a-f]{9}", r'"\{.*\\"resourceVersion\\".*\}"']
 
 
 class _Dumper(yaml.SafeDumper):

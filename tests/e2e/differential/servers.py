@@ -14,7 +14,6 @@ import orjson
 import yaml
 
 HEADERS = {"Accept": "application/json", "User-Agent": "conformance/1"}
-PATIENCE = 15.0
 HUNG_UP = 598  # What kube-apiserver does when a handler panics.
 CRASHED = 599
 _IDLE = 30.0
@@ -27,6 +26,8 @@ class Answer(NamedTuple):
 
 
 class Server:
+    patience = 15.0
+
     def ask(self, step):
         """Carry out a scenario's step, waiting while the server is still filling a cache."""
         method, target = step["request"].split(" ", 1)
@@ -37,7 +38,7 @@ class Server:
             headers["Content-Type"] = "application/json"
             body = (body if isinstance(body, str) else json.dumps(body)).encode()
         headers |= step.get("headers", {})
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self.patience
         while True:
             code, content, warnings = self.send(method, target, body, headers)
             if code != 429 or b"initializing" not in content or time.monotonic() > deadline:
@@ -46,7 +47,7 @@ class Server:
 
     def wait(self, path, is_ready):
         """Read `path` until `is_ready` holds for what is there, or it cannot be read."""
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + self.patience
         while True:
             answer = self.ask({"request": f"GET {path}"})
             if answer.code != 200 or is_ready(answer.body) or time.monotonic() > deadline:
@@ -94,6 +95,8 @@ class Remote(Server):
 
 class Embedded(Server):
     """Kubeling in this process. An exception is an answer like any other, so that runs go on."""
+
+    patience = 0.2
 
     def __init__(self):
         import kubeling
