@@ -33,10 +33,11 @@ Admission policies and match conditions:
                 "namespaceObject": None, **authorizer_bindings(authorize, admission_request)}
     bindings = {**bindings, "variables": Variables({"n": program_or_compile_error}, bindings)}
 
-`variables=` gives the `result_type` of each variable so far (`DYN` if it did not compile); None,
-as for a webhook, leaves `variables` undeclared. Message expressions have `authorizer=False`. A
-variable's cost is added to that of the evaluation which first reads it. `authorize` is called with
-the `spec` of a SubjectAccessReview and returns its `status` (`allowed`, `reason`,
+A condition must have the type `BOOL`: the real server refuses `DYN` ("must evaluate to bool but got
+dyn"). `variables=` gives the `result_type` of each variable so far (`DYN` if it did not compile);
+None, as for a webhook, leaves `variables` undeclared. Message expressions have `authorizer=False`.
+A variable's cost is added to that of the evaluation which first reads it. `authorize` is called
+with the `spec` of a SubjectAccessReview and returns its `status` (`allowed`, `reason`,
 `evaluationError`).
 
 `stored=True`, on any environment, adds the list functions that 1.34 runs but does not yet accept

@@ -14,7 +14,7 @@ from .library import Library, regex
 from .library.overloads import Dispatch
 from .macros import Run
 from .syntax import Node
-from .values import ABSENT, CelError, Frame, Optional, Record, Value, equal, no_overload
+from .values import ABSENT, CelError, Frame, Optional, Record, Value, contains, equal, no_overload
 
 FIRST_SLOT = 2
 _CONVERSIONS = ("bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "uint")
@@ -126,6 +126,8 @@ class Compiler:
         cost = 1 + sum(arg.cost for arg in args)
         if name in ("_==_", "_!=_"):
             return Code(_equality(args[0].run, args[1].run, wanted=name == "_==_"), cost)
+        if name == "@in" and isinstance(args[1].constant, list):
+            return _membership(args[0], args[1].constant)
         if name in _PATTERNED and isinstance(args[1].constant, str):
             regex.compiled(args[1].constant)
         run = _applying(self.library.dispatch(name, node.overloads), [arg.run for arg in args])
@@ -158,8 +160,7 @@ class Compiler:
             each = macros.rounds(source.run, slots, conditions[0].cost + 1, conditions[0].run)
             run = loop(each, _paying(Code(body.run, body.cost + per_round - 1)))
         else:
-            # Most rounds of a filter keep nothing, and so cost almost nothing.
-            cost = body.cost + (2 if node.name == "filter" else per_round)
+            cost = max(body.cost + per_round * (node.name not in macros.PAID_WHEN_TRUE), 1)
             run = loop(macros.rounds(source.run, slots, cost, None), body.run)
         return Code(run, source.cost + min(once, 2))
 
@@ -180,6 +181,11 @@ def _paying(code: Code) -> Run:
 
 def _equality(left: Run, right: Run, *, wanted: bool) -> Run:
     return lambda frame: equal(left(frame), right(frame), frame) is wanted
+
+
+def _membership(item: Code, choices: list[Value]) -> Code:
+    wanted = item.run
+    return Code(lambda f: contains(choices, wanted(f), f), item.cost + len(choices) // 20)
 
 
 def _applying(dispatch: Dispatch, args: list[Run]) -> Run:
@@ -211,7 +217,7 @@ def _fallback(first: Code, second: Code, *, unwrap: bool) -> Code:
     def run(frame: Frame) -> Value:
         optional = preferred(frame)
         if type(optional) is not Optional:
-            raise no_overload()
+            return optional
         if optional.key is ABSENT:
             return otherwise(frame)
         return optional.key if unwrap else optional

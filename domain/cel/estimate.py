@@ -19,12 +19,11 @@ _ONE = Size(1, 1)
 
 
 class _Guess(NamedTuple):
-    """`path` leads from a variable to the value; `keys` and `items` size what it holds."""
+    """`path` leads from a variable to the value; `items` sizes what it holds."""
 
     cost: int
     size: Size | None = None
     path: tuple[str, ...] = ()
-    keys: Size | None = None
     items: Size | None = None
 
 
@@ -100,7 +99,6 @@ class _Estimator:
         return _Guess(
             condition.cost + max(one.cost, other.cost),
             _widest(one.size or UNKNOWN, other.size or UNKNOWN),
-            keys=_widest(one.keys, other.keys),
             items=_widest(one.items, other.items),
         )
 
@@ -132,9 +130,9 @@ class _Estimator:
         spent, sizes = sum(part.cost for part in parts), [part.size or UNKNOWN for part in parts]
         if node.kind == "list":
             size = Size(len(parts), len(parts))
-            return _Guess(spent + 10, size, keys=_ONE, items=_widest(*sizes) or Size(0, 0))
+            return _Guess(spent + 10, size, items=_widest(*sizes) or Size(0, 0))
         size = Size(len(parts) // 2, len(parts) // 2)
-        return _Guess(spent + 30, size, keys=_widest(*sizes[::2]), items=_widest(*sizes[1::2]))
+        return _Guess(spent + 30, size, items=_widest(*sizes[1::2]))
 
     def macro(self, node: Node) -> _Guess:
         source, outer = self.visit(node.args[0]), self.scope
@@ -151,15 +149,15 @@ class _Estimator:
             return _Guess(cost, size)
         kept = self.variables(node, source)[0] if node.name == "filter" else parts[-1]
         items = kept.size or self.size_of(kept.path, node.type.params[-1]) or UNKNOWN
-        return _Guess(cost, size, keys=_ONE, items=items if node.type.name == "list" else None)
+        return _Guess(cost, size, items=items if node.type.name == "list" else None)
 
     def variables(self, node: Node, source: _Guess) -> list[_Guess]:
         if node.name.startswith("opt"):
             return [_Guess(1)]
-        item = _Guess(1, source.items, (*source.path, "@items"))
-        if node.args[0].type.name == "list":
-            return [_Guess(1, source.keys, (*source.path, "@indices")), item][-len(node.value) :]
-        return [_Guess(1, source.keys, (*source.path, "@keys")), item][: len(node.value)]
+        count = len(node.value)
+        is_list = node.args[0].type.name == "list"
+        steps = ("@indices", "@items")[-count:] if is_list else ("@keys", "@items")[:count]
+        return [_Guess(1, path=(*source.path, step)) for step in steps]
 
 
 _RULES: dict[str, Callable[[_Estimator, Node], _Guess]] = {

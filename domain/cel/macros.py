@@ -16,9 +16,11 @@ from .values import (
     Frame,
     Optional,
     OverBudget,
+    Record,
     Value,
     is_key,
     no_overload,
+    spend,
     type_name,
 )
 
@@ -32,10 +34,13 @@ def rounds(source: Run, slots: list[int], cost: int, condition: Run | None) -> R
 
     def each(frame: Frame) -> Iterator[Value]:
         values = source(frame)
-        if not isinstance(values, list | dict):
-            raise CelError(f"got '{type_name(values)}', expected iterable type")
+        if isinstance(values, Record):
+            values = values.entries()
+        elif not isinstance(values, list | dict):
+            found = type_name(values).removesuffix("_type").rpartition(".")[2].capitalize()
+            raise CelError(f"got 'types.{found}', expected iterable type")
         is_map = isinstance(values, dict)
-        for key, value in values.items() if is_map else enumerate(values):  # type: ignore[union-attr]
+        for key, value in values.items() if is_map else enumerate(values):
             frame[0] -= cost
             if frame[0] < 0:
                 raise OverBudget
@@ -80,7 +85,12 @@ def _exists_one(each: Rounds, body: Run) -> Run:
 
 
 def _filter(each: Rounds, body: Run) -> Run:
-    return lambda frame: [item for item in each(frame) if truth(body(frame))]
+    def run(frame: Frame) -> Value:
+        kept = [item for item in each(frame) if truth(body(frame))]
+        spend(frame, len(kept) * LOOPS["filter"][2])
+        return kept
+
+    return run
 
 
 def _map(each: Rounds, body: Run) -> Run:
@@ -131,6 +141,8 @@ def as_key(value: Value) -> Value:
     return value
 
 
+# A round of these costs nothing beside its body unless that is true.
+PAID_WHEN_TRUE = ("filter", "exists_one", "existsOne")
 # A macro, to its loop, what it costs once and what each round costs beside the body.
 LOOPS: dict[str, tuple[Callable[[Rounds, Run], Run], int, int]] = {
     "all": (_quantifier(False), 1, 3),

@@ -24,7 +24,7 @@ _RESERVED = (
 RESERVED = frozenset((*_RESERVED.split(), "in", *_CONSTANTS))
 # A macro's name and number of arguments, to how many of those name variables.
 _MACROS = {
-    **{(name, 2): 1 for name in ("all", "exists", "exists_one", "existsOne", "filter", "map")},
+    **{(name, 2): 1 for name in ("all", "exists", "exists_one", "filter", "map")},
     **{(name, 3): 2 for name in ("all", "exists", "exists_one", "existsOne")},
     **{(f"transform{what}", n): 2 for what in ("List", "Map", "MapEntry") for n in (3, 4)},
     ("map", 3): 1,
@@ -52,7 +52,8 @@ def parse(source: str, *, sort_by: bool = False) -> Node | list[Issue]:
 
 
 def _expected(extra: str = "") -> str:
-    return f"{{'[', '{{', '(', '.', '-', '!', {extra}{_LITERALS}}}"
+    signs = "".join(f"'{sign}', " for sign in "[{().-!?" if sign in _STARTS or sign == extra)
+    return f"{{{signs}{_LITERALS}}}"
 
 
 def _shown(text: str) -> str:
@@ -96,7 +97,7 @@ class _Parser:
         if self.accept(kind):
             return
         found, next_fits = self.peek(), self.peek(1).kind == kind
-        could_follow = found.kind in _STARTS if kind == ":" else found.kind == END
+        could_follow = found.kind in _STARTS if kind == ":" else found.kind in (END, ")", "]", "}")
         if could_follow and not next_fits and expecting[0] == "'":
             raise self.stop(f"missing {expecting} at {_shown(found.text)}")
         raise self.unexpected(expecting, next_fits=next_fits)
@@ -148,7 +149,7 @@ class _Parser:
             if sign.kind == ".":
                 node = self.member(node, sign, is_optional)
             else:
-                key = self.expression("" if is_optional else "'?', ")
+                key = self.expression("" if is_optional else "?")
                 self.expect("]", "']'")
                 node = Node("index", sign.at, "_[?_]" if is_optional else "_[_]", node, key)
         return node
@@ -184,7 +185,7 @@ class _Parser:
     def arguments(self) -> list[Node]:
         args = []
         if self.peek().kind != ")":
-            args.append(self.expression("')', " if self.peek().kind not in _STARTS else ""))
+            args.append(self.expression(")"))
             while self.accept(","):
                 args.append(self.expression())
         self.expect(")", "')'")

@@ -14,7 +14,7 @@ from .literals import literal_issues
 from .parser import MAX_HEIGHT, parse
 from .syntax import Issue, Node, describe
 from .types import Type
-from .values import CelError, OverBudget, Record, Value
+from .values import CelError, Frame, OverBudget, Record, Value
 
 PER_CALL_LIMIT = 1_000_000
 REQUEST_BUDGET = 10_000_000
@@ -66,7 +66,7 @@ class Program:
         return estimate(self._root, self._declared.get("self"))
 
     def evaluate(self, bindings: Mapping[str, Value], limit: int = PER_CALL_LIMIT) -> Evaluation:
-        frame = [limit - self._cost, bindings, *self._slots]
+        frame: Frame = [limit - self._cost, bindings, *self._slots]
         value = error = None
         try:
             value = self._run(frame)

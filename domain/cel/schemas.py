@@ -11,7 +11,7 @@ from .parser import RESERVED
 from .program import Environment
 from .types import Type
 from .values import NONE, CelError, Duration, Optional, Timestamp, Value
-from .views import Fields, KeyedList, ObjectView, identity_of
+from .views import Fields, KeyedList, ObjectView
 
 Adapter: TypeAlias = Callable[[Json], Value]
 
@@ -171,11 +171,11 @@ def _array(schema: Object, name: str) -> SchemaType | None:
     if items is None:
         return None
     adapt_item, list_type = items.adapt, schema.get("x-kubernetes-list-type")
-    identify = identity_of(schema.get("x-kubernetes-list-map-keys") if list_type == "map" else None)
+    map_keys = schema.get("x-kubernetes-list-map-keys") or ()
 
     def adapt(values: Json) -> Value:
         adapted = list(map(adapt_item, values))
-        return KeyedList(adapted, identify) if list_type in ("set", "map") else adapted
+        return KeyedList(adapted, map_keys) if list_type in ("set", "map") else adapted
 
     size = _bound(schema, "maxItems", _LONGEST // (items.smallest_json + 1))
     type_ = Type("list", items.type, max_size=size)

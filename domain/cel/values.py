@@ -6,6 +6,7 @@ quantifiers may absorb; `OverBudget` is absorbed by nothing.
 """
 
 from collections.abc import Iterable
+from itertools import islice
 from math import ceil
 from typing import Any, ClassVar, TypeAlias
 
@@ -17,6 +18,7 @@ Frame: TypeAlias = list[Any]
 
 MIN_INT, MAX_INT, MAX_UINT = -(2**63), 2**63 - 1, 2**64 - 1
 ABSENT: Value = object()
+_LONGEST_SEARCH = 32
 
 
 class CelError(Exception):
@@ -102,10 +104,14 @@ class Record:
     """An object whose fields are worked out when they are asked for."""
 
     __slots__ = ()
-    type_name: ClassVar[str] = "object"
+    type_name: ClassVar[str] = "map"
 
     def get(self, name: str, default: Value, /) -> Value:
         raise NotImplementedError
+
+    def entries(self) -> dict[Value, Value]:
+        """All of its fields, for when `dyn` lets it be used as a map."""
+        return {}
 
     def equals(self, other: Value, frame: Frame) -> bool:
         return self is other
@@ -122,7 +128,7 @@ class Unordered(list[Value]):
     def equals(self, other: list[Value], frame: Frame) -> bool:
         raise NotImplementedError
 
-    def joined(self, other: list[Value]) -> list[Value]:
+    def joined(self, other: list[Value], frame: Frame) -> list[Value]:
         raise NotImplementedError
 
 
@@ -209,7 +215,7 @@ def lookup(mapping: dict[Value, Value], key: Value) -> Value:
     if not is_key(key) or key not in mapping:
         return ABSENT
     if key in (0, 1):
-        stored = next(each for each in mapping if each == key)
+        stored = next((each for each in islice(mapping, _LONGEST_SEARCH) if each == key), key)
         if (type(stored) is bool) != (type(key) is bool):
             return ABSENT
     return mapping[key]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from ..json_types import Json, Object
-from .values import ABSENT, Frame, Record, Unordered, Value, all_equal, is_key, spend
+from .values import ABSENT, Frame, Record, Unordered, Value, all_equal, equal, is_key, spend
 
 
 class Fields:
@@ -42,7 +42,13 @@ class ObjectView(Record):
             found = self._adapted[key] = adapt(self.json[key]) if adapt else self.json[key]
         return found
 
+    def entries(self) -> dict[Value, Value]:
+        present = ((name, self.get(name, ABSENT)) for name in self._fields.keys)
+        return {name: value for name, value in present if value is not ABSENT}
+
     def equals(self, other: Value, frame: Frame) -> bool:
+        if isinstance(other, dict):
+            return equal(self.entries(), other, frame)
         if not isinstance(other, ObjectView) or self.json.keys() != other.json.keys():
             return False
         pairs = ((self._property(key), other._property(key)) for key in self.json)
@@ -50,47 +56,44 @@ class ObjectView(Record):
 
 
 class KeyedList(Unordered):
-    """Order does not count, and adding an item whose identity is there replaces it in place."""
+    """Order does not count, and adding an item whose identity is there replaces it in place.
 
-    __slots__ = ("_identify",)
+    An item's identity is its `map_keys`, or in a set, which has none, all of it.
+    """
 
-    def __init__(self, items: Iterable[Value], identify: Callable[[Value], Hashable]) -> None:
+    __slots__ = ("_map_keys",)
+
+    def __init__(self, items: Iterable[Value], map_keys: Sequence[str]) -> None:
         super().__init__(items)
-        self._identify = identify
+        self._map_keys = map_keys
 
-    def _index(self, items: list[Value]) -> dict[Hashable, Value]:
-        return {self._identify(item): item for item in items}
+    def _identity(self, item: Value, frame: Frame) -> Hashable:
+        json = item.json if isinstance(item, ObjectView) else item
+        if self._map_keys and isinstance(json, dict):
+            json = [json.get(key) for key in self._map_keys]
+        return _frozen(json, frame)
+
+    def _index(self, items: list[Value], frame: Frame) -> dict[Hashable, Value]:
+        return {self._identity(item, frame): item for item in items}
 
     def equals(self, other: list[Value], frame: Frame) -> bool:
-        spend(frame, len(self) * 0.1)
-        own = self._index(self)
-        pairs = ((own.get(self._identify(item), ABSENT), item) for item in other)
-        return all_equal(pairs, 0, frame)
+        own = self._index(self, frame)
+        pairs = ((own.get(self._identity(item, frame), ABSENT), item) for item in other)
+        return all_equal(pairs, len(other), frame)
 
-    def joined(self, other: list[Value]) -> list[Value]:
-        return KeyedList(self._index([*self, *other]).values(), self._identify)
-
-
-def identity_of(map_keys: Sequence[str] | None) -> Callable[[Value], Hashable]:
-    """What tells the items of a list apart: their map keys, or in a set the whole item."""
-
-    def by_keys(item: Value) -> Hashable:
-        json = item.json if isinstance(item, ObjectView) else item
-        if not isinstance(json, dict):
-            return _frozen(json)
-        return tuple(_frozen(json.get(key)) for key in map_keys or ())
-
-    return by_keys if map_keys else _frozen
+    def joined(self, other: list[Value], frame: Frame) -> list[Value]:
+        return KeyedList(self._index([*self, *other], frame).values(), self._map_keys)
 
 
-def _frozen(value: Value, depth: int = 3) -> Hashable:
-    """Equal for equal values. What lies deep is left out, so that this is never slow."""
+def _frozen(value: Value, frame: Frame) -> Hashable:
+    """A key that is equal for equal values."""
     if is_key(value):
         return value
     if isinstance(value, ObjectView):
         value = value.json
-    if depth and isinstance(value, dict):
-        return frozenset((key, _frozen(item, depth - 1)) for key, item in value.items())
-    if depth and isinstance(value, list):
-        return tuple(_frozen(item, depth - 1) for item in value)
-    return type(value)
+    if not isinstance(value, dict | list):
+        return type(value).__name__
+    spend(frame, len(value) * 0.1)
+    if isinstance(value, dict):
+        return frozenset((key, _frozen(item, frame)) for key, item in value.items())
+    return tuple(_frozen(item, frame) for item in value)

@@ -8,14 +8,18 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ..objects import names
-
 SECOND = 10**9
 _EPOCH = date(1970, 1, 1).toordinal()
 _DAYS_IN_400_YEARS = 146097
 _UNITS = {
-    "ns": 1, "us": 1000, "\u00b5s": 1000, "\u03bcs": 1000, "ms": 10**6,
-    "s": SECOND, "m": 60 * SECOND, "h": 3600 * SECOND,
+    "ns": 1,
+    "us": 1000,
+    "\u00b5s": 1000,
+    "\u03bcs": 1000,
+    "ms": 10**6,
+    "s": SECOND,
+    "m": 60 * SECOND,
+    "h": 3600 * SECOND,
 }
 # The short names of a unit, then what its long names begin with.
 _SPOKEN_UNITS = (
@@ -198,6 +202,8 @@ def _is_email(text: str) -> bool:
     comment = r"\([^()]*+\)"
     phrase = rf'(?:{atom}|{quoted}*+"|[. \t]|{comment})*+'
     mailbox = rf"[ \t]*+(?:{address}|{phrase}<[ \t]*+{address}>)(?:[ \t]|{comment})*+"
+    if not all(map(_lenient_ip_bits, re.findall(r"@\[([^\[\]]*)\]", text))):
+        return False
     return bool(_whole(rf"{mailbox}|{phrase}:{mailbox};[ \t]*", text))
 
 
@@ -262,8 +268,6 @@ _FORMATS: dict[str, Callable[[str], bool]] = {
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,
     "isbn13": _is_isbn13,
-    "k8slongname": lambda text: not names.dns_subdomain(text),
-    "k8sshortname": lambda text: not names.dns_label(text),
     "mac": _is_mac,
     "password": lambda _: True,
     "rgbcolor": _pattern(rf"rgb\({_CHANNEL},{_CHANNEL},{_CHANNEL}\)"),

@@ -34,7 +34,7 @@ class Library(dict[str, list[Overload]]):
             self.setdefault(overload.name, []).append(overload)
 
     def dispatch(self, name: str, candidates: tuple[Overload, ...]) -> Dispatch:
-        return self._dispatches.setdefault(candidates, Dispatch(name, candidates))
+        return self._dispatches.setdefault(candidates, Dispatch(self[name], candidates))
 
 
 @cache

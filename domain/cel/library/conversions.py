@@ -32,7 +32,7 @@ def unconvertible(to: str) -> CelError:
     return CelError(f"type conversion error from 'string' to '{to}'")
 
 
-def double_text(number: float, plain_below: int = 21) -> str:
+def double_text(number: float, plain_below: int = 6) -> str:
     """The shortest digits that give the number back, with an exponent where Go writes one."""
     if not isfinite(number):
         return "NaN" if isnan(number) else "+Inf" if number > 0 else "-Inf"
@@ -77,7 +77,7 @@ def _parse_double(text: str) -> float:
     try:
         if len(text) < 2000 and re.fullmatch(_HEXADECIMAL, lower, re.ASCII):
             return float.fromhex(lower)
-        if text.isascii() and "_" not in text and text == text.strip() and not isinf(float(text)):
+        if text.isascii() and text == text.strip() and not isinf(float(text)):
             return float(text)
     except (OverflowError, ValueError):
         pass

@@ -6,7 +6,17 @@ from math import isfinite
 
 from ..syntax import Issue, Node
 from ..types import DURATION, TIMESTAMP
-from ..values import CelError, Duration, Frame, Timestamp, TypeValue, Value, spend, type_name
+from ..values import (
+    CelError,
+    Duration,
+    Frame,
+    Record,
+    Timestamp,
+    TypeValue,
+    Value,
+    spend,
+    type_name,
+)
 from .conversions import decode, double_text, plain_text, quoted
 from .overloads import Overload, one_pass, reading
 from .times import duration_text, timestamp_text
@@ -110,10 +120,12 @@ def _double(number: float, verb: str, precision: int) -> str:
         return f"{number + 0.0:,.{precision}f}"
     digits, _, power = f"{number + 0.0:.6e}".partition("e")
     raised = power.removeprefix("+").translate(_SUPERSCRIPT)
-    return f"{digits}\u202f\xd7\u202f10{raised}".rjust(precision)
+    return f"{digits}\xd710{raised}".rjust(precision)
 
 
 def _text(frame: Frame, value: Value) -> str:
+    if isinstance(value, Record):
+        value = value.entries()
     if isinstance(value, list):
         return f"[{', '.join(_member(frame, item) for item in value)}]"
     if isinstance(value, dict):

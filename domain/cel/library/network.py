@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from functools import cache
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import TypeAlias
 
-from ..values import CelError, Opaque, traversal
+from ..values import CelError, Opaque, no_overload, traversal
 from .conversions import quoted
 from .overloads import Function, Overload, one_pass, reading, succeeds
 
@@ -112,7 +113,12 @@ def _cidr(text: str) -> Cidr:
 
 
 def _within(ranges: str) -> Function:
-    return lambda ip: any(ip.key in ip_network(each) for each in ranges.split())
+    return lambda ip: any(ip.key in network for network in _networks(ranges))
+
+
+@cache
+def _networks(ranges: str) -> list[IPv4Network | IPv6Network]:
+    return [ip_network(each) for each in ranges.split()]
 
 
 def _masked(cidr: Cidr) -> Cidr:
@@ -122,6 +128,8 @@ def _masked(cidr: Cidr) -> Cidr:
 
 
 def _contains_ip(cidr: Cidr, ip: Ip | str) -> bool:
+    if isinstance(ip, str) and not succeeds(_ip)(ip):
+        raise no_overload()
     address = (_ip(ip) if isinstance(ip, str) else ip).key
     same_family = address.version == cidr.key[0].version
     return same_family and _masked(Cidr((address, cidr.key[1]))) == _masked(cidr)

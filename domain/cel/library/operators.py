@@ -9,6 +9,7 @@ from ..values import (
     MIN_INT,
     CelError,
     Frame,
+    Record,
     Unordered,
     Value,
     checked_int,
@@ -64,7 +65,11 @@ def _by_key(compare: Function) -> Function:
 def _concatenate(frame: Frame, left: list[Value], right: list[Value]) -> list[Value]:
     # The real server joins lazily, for 1. A copy has to cost enough to bound memory.
     spend(frame, (len(left) + len(right)) // 10)
-    return left.joined(right) if isinstance(left, Unordered) else left + right
+    return left.joined(right, frame) if isinstance(left, Unordered) else left + right
+
+
+def _has_key(key: Value, owner: dict[Value, Value] | Record) -> bool:
+    return lookup(owner.entries() if isinstance(owner, Record) else owner, key) is not ABSENT
 
 
 def _shorter(left: Value, right: Value) -> int:
@@ -158,7 +163,7 @@ def overloads() -> Iterator[Overload]:
         lambda _, items: (items.most, None),
         metered=True,
     )
-    yield Overload("@in: A, map(A,B) -> bool", lambda key, map_: lookup(map_, key) is not ABSENT)
+    yield Overload("@in: A, map(A,B) -> bool", _has_key)
     for sized in ("string", "bytes", "list(A)", "map(A,B)"):
         yield Overload(f"size: {sized} -> int", len)
         yield Overload(f".size: {sized} -> int", len)

@@ -36,6 +36,9 @@ _ALIASES = {
     **{name: f"net.{name}" for name in ("IP", "CIDR")},
     **{name: f"kubernetes.{name}" for name in ("URL", "Quantity", "Semver", "NamedFormat")},
 }
+# The real server names neither these functions nor, for these types, an operator, when none fits.
+_TERSE = ("!_", "@in", "contains", "startsWith", "endsWith", "matches", "find", "findAll")
+_RECEIVERS = ("string", TIMESTAMP.name, DURATION.name)
 
 
 class Overload:
@@ -63,7 +66,7 @@ class Overload:
         self.member = name.startswith(".")
         self.params = tuple(_type(each) for each in params.strip().split(", ") if each)
         self.result = _type(result)
-        self.is_generic = "?" in repr((self.params, self.result)) if "A" in shape else False
+        self.is_generic = any(map(_is_generic, (*self.params, self.result)))
         self.run = _charging(run, cost, metered) if cost else run
         self.metered = metered or cost is not None
         self.estimate = estimate
@@ -81,6 +84,11 @@ def _type(text: str) -> Type:
     return Type(_ALIASES.get(name, name), *map(_type, params))
 
 
+@cache
+def _is_generic(type_: Type) -> bool:
+    return type_.is_variable or any(map(_is_generic, type_.params))
+
+
 def _charging(run: Function, cost: Callable[..., int], metered: bool) -> Function:
     def charged(frame: Frame, *args: Value) -> Value:
         spend(frame, cost(*args) - 1)
@@ -92,8 +100,9 @@ def _charging(run: Function, cost: Callable[..., int], metered: bool) -> Functio
 class Dispatch(dict[tuple[type, ...], tuple[Function, bool]]):
     """From the classes of some arguments to the code for them, and whether it is metered."""
 
-    def __init__(self, name: str, candidates: tuple[Overload, ...]) -> None:
-        self.name = name
+    def __init__(self, family: list[Overload], candidates: tuple[Overload, ...]) -> None:
+        self.name = family[0].name
+        self.family = family
         self.candidates = candidates
 
     def __missing__(self, classes: tuple[type, ...]) -> tuple[Function, bool]:
@@ -101,9 +110,15 @@ class Dispatch(dict[tuple[type, ...], tuple[Function, bool]]):
         for overload in self.candidates:
             if overload.takes(names):
                 return self.setdefault(classes, (overload.run, overload.metered))
-        if not self.name[0].isalpha() or self.name in ("size", "matches"):
-            raise CelError("no such overload")
-        raise CelError(f"no such overload: {self.name}({', '.join(names)})")
+        raise CelError(f"no such overload{self._detail(names)}")
+
+    def _detail(self, names: list[str]) -> str:
+        if self.name in _TERSE:
+            return ""
+        if self.name[0] != "_" and self.name not in ("-_", "size"):
+            return f": {self.name}({', '.join(names)})"
+        known = (*_RECEIVERS, *(overload.params[0].name for overload in self.family))
+        return "" if names[0] in known else f": {self.name}"
 
 
 def reading(text: str | bytes, *_: Value) -> int:

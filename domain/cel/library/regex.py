@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import ceil
 from typing import Any
 
-from ..values import MAX_UINT, CelError, traversal
+from ..values import MAX_UINT, CelError, Frame, spend, traversal
 from .overloads import Operand, Overload, Size
 
 # RE2's words for a fault, to Go's.
@@ -46,7 +46,7 @@ def _matches(text: str, pattern: str) -> bool:
     return compiled(pattern).search(_encoded(text)) is not None
 
 
-def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
+def _find_all(frame: Frame, text: str, pattern: str, most: int = -1) -> list[str]:
     try:
         search = compiled(pattern).search
     except CelError as error:
@@ -54,6 +54,7 @@ def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
     octets, position, last_end = _encoded(text), 0, -1
     found: list[str] = []
     while len(found) != most and position <= len(octets) and (match := search(octets, position)):
+        spend(frame, 1)
         start, end = match.span()
         # An empty match does not count right after another match, or inside a character.
         if start < end or (start != last_end and not b"\x80" <= octets[end : end + 1] < b"\xc0"):
@@ -62,8 +63,8 @@ def _find_all(text: str, pattern: str, most: int = -1) -> list[str]:
     return found
 
 
-def _find(text: str, pattern: str) -> str:
-    return "".join(_find_all(text, pattern, 1))
+def _find(frame: Frame, text: str, pattern: str) -> str:
+    return "".join(_find_all(frame, text, pattern, 1))
 
 
 def _search_cost(text: int, pattern: int) -> int:
@@ -83,6 +84,10 @@ def overloads() -> Iterator[Overload]:
     yield Overload(
         ".matches: string, string -> bool", _matches, _cost, lambda a, b: (_estimate(a, b)[0], None)
     )
-    yield Overload(".find: string, string -> string", _find, _cost, _estimate)
-    yield Overload(".findAll: string, string -> list(string)", _find_all, _cost, _estimate)
-    yield Overload(".findAll: string, string, int -> list(string)", _find_all, _cost, _estimate)
+    yield Overload(".find: string, string -> string", _find, _cost, _estimate, metered=True)
+    yield Overload(
+        ".findAll: string, string -> list(string)", _find_all, _cost, _estimate, metered=True
+    )
+    yield Overload(
+        ".findAll: string, string, int -> list(string)", _find_all, _cost, _estimate, metered=True
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import ceil
 from string import ascii_lowercase, ascii_uppercase
 
-from ..values import MAX_UINT, CelError, Value, traversal, type_name
+from ..values import MAX_UINT, CelError, Value, traversal
 from .overloads import UNKNOWN, Operand, Overload, Size, one_copy, one_pass, reading
 
 _LOWER = str.maketrans(ascii_uppercase, ascii_lowercase)
@@ -22,18 +22,18 @@ def _position(text: str, index: int) -> int:
 
 
 def _index_of(text: str, part: str, start: int = 0) -> int:
-    if start < 0:
+    if part and start < 0:
         raise CelError(f"index out of range: {start}")
-    return text.find(part, start) if part else min(start, len(text))
+    return text.find(part, start) if part else start
 
 
 def _last_index_of(text: str, part: str, start: int | None = None) -> int:
     if start is None:
         return text.rfind(part)
+    if not part:
+        return start
     if start < 0:
         raise CelError(f"index out of range: {start}")
-    if not part:
-        return min(start, len(text))
     return text.rfind(part, 0, start + len(part)) if start < len(text) else -1
 
 
@@ -52,9 +52,8 @@ def _split(text: str, separator: str, most: int = -1) -> list[str]:
 
 
 def _join(items: list[Value], separator: str = "") -> str:
-    for item in items:
-        if type(item) is not str:
-            raise CelError(f"join: invalid input: {type_name(item)}")
+    if any(type(item) is not str for item in items):
+        raise CelError(f"no such overload: join(list{', string' if separator else ''})")
     return separator.join(items)
 
 

@@ -54,7 +54,7 @@ def timestamp_text(time: Timestamp) -> str:
 def duration_text(duration: Duration) -> str:
     seconds, nanos = divmod(abs(duration.key), SECOND)
     amount = seconds + nanos / 1e9
-    whole, _, power = double_text(amount).partition("e")
+    whole, _, power = double_text(amount, plain_below=21).partition("e")
     digits = f"0.{'0' * (-int(power) - 1)}{whole.replace('.', '')}" if power else whole
     return f"{'-' if duration.key < 0 else ''}{digits}s"
 

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from urllib.parse import quote, unquote_plus, unquote_to_bytes
 
-from ...schema.formats import Uri, escape_fault, parse_request_uri
+from ...schema.formats import Uri, escape_fault, matches_format, parse_request_uri
 from ..values import CelError, Opaque
 from .conversions import quoted
-from .overloads import Overload, one_copy, reading, succeeds
+from .overloads import Overload, one_copy, reading
 
 
 class Url(Opaque):
@@ -59,7 +60,9 @@ def _query(url: Url) -> dict[str, list[str]]:
 
 def overloads() -> Iterator[Overload]:
     yield Overload("url: string -> URL", _url, reading, one_copy)
-    yield Overload("isURL: string -> bool", succeeds(_checked), lambda text: 1 + len(text) // 100)
+    yield Overload(
+        "isURL: string -> bool", partial(matches_format, "uri"), lambda text: 1 + len(text) // 100
+    )
     yield Overload(".getScheme: URL -> string", lambda url: url.key[0].scheme)
     yield Overload(".getHost: URL -> string", lambda url: url.key[0].host)
     yield Overload(".getHostname: URL -> string", lambda url: _host_and_port(url)[0])
