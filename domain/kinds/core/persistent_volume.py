@@ -3,10 +3,14 @@
 from collections.abc import Iterator
 
 from ...json_types import Json, Object
-from ...objects.field_errors import Errors, forbidden, immutable
+from ...objects.field_errors import Errors, forbidden, immutable, invalid
 from ...objects.paths import dig, put
+from ..checks import each
+from ..layouts import NODE_SELECTOR, laid_out
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
+from .pods.changes import difference
+from .pods.warnings import node_term_warnings
 from .volumes import common
 from .volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
 from .volumes.persistent import SOURCES, validate_volume_spec
@@ -54,13 +58,15 @@ def _validate_update(new: Object, old: Object) -> Errors:
     spec, before = new["spec"], old["spec"]
     if dig(before, "csi", "controllerExpandSecretRef") is None:
         spec = put(spec, ("csi", "controllerExpandSecretRef"), None)
-    if any(spec.get(key) != before.get(key) for key in SOURCES):
+    was, now = ({key: side[key] for key in side if key in SOURCES} for side in (before, spec))
+    if was != now:
         at = "spec.persistentvolumesource"
-        yield forbidden(at, f"{at} is immutable after creation")
+        yield forbidden(at, f"{at} is immutable after creation\n{difference(was, now)}")
     yield from immutable("volumeMode", spec["volumeMode"], before["volumeMode"])
     affinity = spec.get("nodeAffinity")
     if "nodeAffinity" in before and not _same_affinity(affinity, before["nodeAffinity"]):
-        yield from immutable("nodeAffinity", affinity, before["nodeAffinity"])
+        shown = laid_out(affinity, {"required": NODE_SELECTOR})
+        yield invalid("nodeAffinity", shown, "field is immutable")
     if "volumeAttributesClassName" in before.keys() - spec.keys():
         detail = "update from non-nil value to nil is forbidden"
         yield forbidden("spec.volumeAttributesClassName", detail)
@@ -77,8 +83,11 @@ def _warnings(volume: Object, _: Object | None) -> Iterator[str]:
             "spec.persistentVolumeReclaimPolicy: The Recycle reclaim policy is deprecated. "
             "Instead, the recommended approach is to use dynamic provisioning."
         )
+    terms = dig(spec, "nodeAffinity", "required", "nodeSelectorTerms")
+    for at, term in each("spec.nodeAffinity.required.nodeSelectorTerms", terms):
+        yield from node_term_warnings(term, at)
     for key in spec:
-        if key in RETIRED:
+        if key in RETIRED and key not in ("flocker", "quobyte"):
             yield f"spec.{'storageOS' if key == 'storageos' else key}: {RETIRED[key]}"
 
 

@@ -15,6 +15,7 @@ from ...objects.field_errors import (
 from ...objects.paths import carry, dig, without
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
+from .pods.changes import difference, equivalent
 from .pods.resources import amount, is_native
 from .volumes import common
 from .volumes.claims import claim_spec_warnings, requested_storage, validate_claim_spec
@@ -81,14 +82,6 @@ def _fixed_part(new: Object, old: Object) -> Object:
     return carry(spec, before, *free)
 
 
-def _by_value(spec: Object) -> Object:
-    resources = {
-        side: {name: amount(text) for name, text in amounts.items()}
-        for side, amounts in spec["resources"].items()
-    }
-    return {**spec, "resources": resources}
-
-
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
     spec, before, status = new["spec"], old["spec"], old["status"]
@@ -96,11 +89,11 @@ def _validate_update(new: Object, old: Object) -> Errors:
     if annotated is not None or not _sets_class(new, old):
         at = f"metadata.annotations.{common.CLASS_ANNOTATION}"
         yield from immutable(at, annotated or "", common.annotated_class(old) or "")
-    if _by_value(_fixed_part(new, old)) != _by_value(before):
+    if not equivalent(fixed := _fixed_part(new, old), before):
         yield forbidden(
             "spec",
             "spec is immutable after creation except resources.requests and "
-            "volumeAttributesClassName for bound claims",
+            f"volumeAttributesClassName for bound claims\n{difference(before, fixed)}",
         )
     capacity = amount(dig(status, "capacity", "storage") or "0")
     if requested_storage(before) > requested_storage(spec) <= capacity:

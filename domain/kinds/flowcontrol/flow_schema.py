@@ -7,6 +7,7 @@ from ...objects import names
 from ...objects.field_errors import Errors, forbidden, invalid, not_supported, required
 from ...objects.paths import dig
 from ..checks import each, present, required_name
+from ..layouts import Layout, laid_out
 from ..rules import Rules, spec
 from ..tables import AGE, NAME, Column, Table
 from .common import STATUS, altered
@@ -25,6 +26,28 @@ _VERBS = (
 _METHODS = ("ByNamespace", "ByUser")
 _SUBJECTS = {"Group": "group", "ServiceAccount": "serviceAccount", "User": "user"}
 _NAMESPACE_RULE = "each member of this list must be '*' or a DNS-1123 label; "
+_NAMED = {"name": ""}
+_SPEC: Layout = {
+    "priorityLevelConfiguration": _NAMED,
+    "matchingPrecedence": 0,
+    "distinguisherMethod": {"type": ""},
+    "rules": {
+        "subjects": {
+            "kind": "",
+            "user": _NAMED,
+            "group": _NAMED,
+            "serviceAccount": {"namespace": "", **_NAMED},
+        },
+        "resourceRules": {
+            "verbs": None,
+            "apiGroups=APIGroups": None,
+            "resources": None,
+            "clusterScope": False,
+            "namespaces": None,
+        },
+        "nonResourceRules": {"verbs": None, "nonResourceURLs": None},
+    },
+}
 _EVERYTHING = {
     "resourceRules": [
         {key: ["*"] for key in ("verbs", "apiGroups", "resources", "namespaces")}
@@ -160,13 +183,13 @@ def _validate(schema: Object) -> Errors:
     given, name = schema["spec"], schema["metadata"].get("name", "")
     yield from _precedence(given["matchingPrecedence"], name)
     if (method := given.get("distinguisherMethod")) and method["type"] not in _METHODS:
-        yield not_supported("spec.distinguisherMethod.type", method, _METHODS)
+        yield not_supported("spec.distinguisherMethod.type", {"Type": method["type"]}, _METHODS)
     at, level = "spec.priorityLevelConfiguration.name", given["priorityLevelConfiguration"]["name"]
     yield from required_name(at, level, names.dns_subdomain, "must reference a priority level")
     for at, rule in each("spec.rules", given.get("rules")):
         yield from _rule(rule, at)
     if given != _MANDATORY.get(name, given):
-        yield from altered(name, given)
+        yield from altered(name, laid_out(given, _SPEC))
 
 
 def _dangling(schema: Object, _: float) -> str:

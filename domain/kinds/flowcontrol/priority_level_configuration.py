@@ -6,6 +6,7 @@ from ...json_types import Json, Object
 from ...objects.field_errors import Errors, forbidden, invalid, not_supported, required
 from ...objects.paths import dig, put
 from ..checks import in_range, one_of, positive
+from ..layouts import Layout, laid_out
 from ..rules import Rules, spec
 from ..tables import AGE, NAME, Column, Table
 from .common import STATUS, altered
@@ -13,6 +14,19 @@ from .common import STATUS, altered
 _QUEUING = {"handSize": 8, "queues": 64, "queueLengthLimit": 50}
 _MOST_QUEUES = 10_000_000
 _MOST_ENTROPY = 60
+_SPEC: Layout = {
+    "type": "",
+    "limited": {
+        "nominalConcurrencyShares": 0,
+        "limitResponse": {
+            "type": "",
+            "queuing": {"queues": 0, "handSize": 0, "queueLengthLimit": 0},
+        },
+        "lendablePercent": None,
+        "borrowingLimitPercent": None,
+    },
+    "exempt": {"nominalConcurrencyShares": None, "lendablePercent": None},
+}
 _CATCH_ALL = {
     "type": "Limited",
     "limited": {
@@ -96,10 +110,10 @@ def _validate(level: Object) -> Errors:
     else:
         yield not_supported("spec.type", type_, ("Exempt", "Limited"))
     if name == "catch-all" and given != _CATCH_ALL:
-        yield from altered(name, given)
+        yield from altered(name, laid_out(given, _SPEC))
     if name == "exempt" and put(given, ("exempt",), None) != {"type": "Exempt"}:
         detail = "spec of 'exempt' except the 'spec.exempt' field must equal the fixed value"
-        yield invalid("spec", given, detail)
+        yield invalid("spec", laid_out(given, _SPEC), detail)
 
 
 def _limit(name: str, *path: str) -> Column:

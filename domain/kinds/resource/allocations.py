@@ -5,7 +5,7 @@ from functools import partial
 
 from ...json_types import Json, Object
 from ...objects import names
-from ...objects.field_errors import Errors, duplicate, forbidden, immutable, invalid
+from ...objects.field_errors import Errors, duplicate, forbidden, invalid
 from ...objects.paths import dig, put, without
 from ...objects.wording import quote
 from ..addresses import parse_cidr
@@ -22,6 +22,7 @@ from ..checks import (
 from ..core.pods.node_selector import validate_node_selector
 from ..core.volumes.drivers import validate_driver_name
 from ..rules import Occasion
+from .layouts import ALLOCATION, DEVICE_IDENTITY, unchanged
 from .parts import bounded, distinct, validate_embedded, validate_pool_name
 from .requests import request_names, validate_request_configuration, validate_request_reference
 
@@ -106,9 +107,9 @@ def _reports(claim: Object) -> Errors:
         yield from _report(report, at)
         identity = _identity(report)
         if identity not in allocated:
-            yield invalid(at, "/".join(identity), "must be an allocated device in the claim")
+            yield invalid(at, DEVICE_IDENTITY, "must be an allocated device in the claim")
         if repeated(seen, identity):
-            yield duplicate(f"{at}.deviceID", "/".join(identity))
+            yield duplicate(f"{at}.deviceID", DEVICE_IDENTITY)
 
 
 def _consumer(consumer: Object, path: str) -> Errors:
@@ -128,6 +129,6 @@ def validate_status(new: Object, old: Object) -> Errors:
         detail = "`deallocationRequested` or `deletionTimestamp` are set"
         yield forbidden(at, f"new entries may not be added while {detail}")
     if allocation is not None and "allocation" in before:
-        yield from immutable("status.allocation", allocation, before["allocation"])
+        yield from unchanged("status.allocation", allocation, before["allocation"], ALLOCATION)
     elif allocation is not None:
         yield from _allocation(allocation, request_names(new["spec"]))

@@ -1,10 +1,10 @@
 """ResourceClaim."""
 
 from ...json_types import Object
-from ...objects.field_errors import immutable
 from ..rules import Facet, Rules
 from ..tables import AGE, NAME, Column, Table
 from .allocations import prepare_status, validate_status
+from .layouts import CLAIM_SPEC, unchanged
 from .requests import REQUEST_DEFAULTS, validate_device_claim, without_disabled_fields
 
 
@@ -27,7 +27,7 @@ V1 = Rules(
     prepare_create=_prepare,
     prepare_update=_prepare,
     validate=lambda claim: validate_device_claim(claim["spec"], "spec"),
-    validate_update=lambda new, old: immutable("spec", new["spec"], old["spec"]),
+    validate_update=lambda new, old: unchanged("spec", new["spec"], old["spec"], CLAIM_SPEC),
     facets={"status": Facet(prepare=prepare_status, validate=validate_status)},
     returns_deleted=True,
     table=Table((NAME, Column("State", _state), AGE)),

@@ -1,11 +1,12 @@
 """ResourceClaimTemplate."""
 
 from ...json_types import Object
-from ...objects.field_errors import Errors, immutable
+from ...objects.field_errors import Errors
 from ...objects.paths import put
 from ..core.volumes.claims import validate_template_metadata
 from ..rules import Rules
 from ..tables import AGE, NAME, Table
+from .layouts import TEMPLATE_SPEC, unchanged
 from .requests import REQUEST_DEFAULTS, validate_device_claim, without_disabled_fields
 
 
@@ -20,7 +21,7 @@ def _validate(template: Object) -> Errors:
 
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
-    yield from immutable("spec", new["spec"], old["spec"])
+    yield from unchanged("spec", new["spec"], old["spec"], TEMPLATE_SPEC)
 
 
 V1 = Rules(

@@ -9,6 +9,7 @@ from ...objects.paths import dig, without
 from ..checks import most_bytes, named, positive
 from ..core.pods.node_selector import validate_node_selector
 from ..core.volumes.drivers import validate_driver_name
+from ..layouts import NODE_SELECTOR_TERM, Layout, laid_out
 from ..rules import Rules, spec, text_at
 from ..tables import AGE, NAME, Column, Table
 from .parts import MOST, distinct, keeping, validate_attribute_name, validate_pool_name
@@ -23,6 +24,9 @@ _ONE_PLACE = (
     "exactly one of `nodeName`, `nodeSelector`, `allNodes`, `perDeviceNodeSelection` is required"
 )
 _LONGEST_KEY = 96
+_ATTRIBUTE: Layout = {
+    f"{key}={key.title()}Value": None for key in ("int", "bool", "string", "version")
+}
 
 
 def _enabled_device(device: Object) -> Object:
@@ -48,7 +52,7 @@ def _attribute(attribute: Object, path: str) -> Errors:
     if not attribute:
         yield required(path, "exactly one value must be specified")
     elif len(attribute) > 1:
-        yield invalid(path, attribute, "exactly one value must be specified")
+        yield invalid(path, laid_out(attribute, _ATTRIBUTE), "exactly one value must be specified")
 
 
 def _keyed(path: str, key: str) -> str:
@@ -81,7 +85,8 @@ def _placement(given: Object) -> Errors:
         yield from validate_node_selector(selector, "spec.nodeSelector")
         if len((terms := selector["nodeSelectorTerms"]) or ()) != 1:
             detail = "must have exactly one node selector term"
-            yield invalid("spec.nodeSelector.nodeSelectorTerms", terms, detail)
+            shown = laid_out(terms, NODE_SELECTOR_TERM)
+            yield invalid("spec.nodeSelector.nodeSelectorTerms", shown, detail)
     if given.get("allNodes") is False:
         yield invalid("spec.allNodes", False, "must be either unset or set to true")
     chosen = [f"`{key}`" for key in ("nodeName", "nodeSelector", "allNodes") if given.get(key)]

@@ -6,10 +6,12 @@ from ...objects.field_errors import Errors, duplicate, invalid, non_negative, re
 from ...objects.paths import dig
 from ..checks import each, named, present, repeated
 from ..core.volumes.drivers import validate_driver_name
+from ..layouts import Layout, laid_out
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
 
 _LONGEST_ID = 256
+_DRIVER: Layout = {"name": "", "nodeID": "", "topologyKeys": None, "allocatable": {"count": None}}
 
 
 def _validate_topology_keys(keys: list[str], path: str) -> Errors:
@@ -41,7 +43,7 @@ def _validate_update(new: Object, old: Object) -> Errors:
     for before in old["spec"]["drivers"] or ():
         for driver in new["spec"]["drivers"] or ():
             if driver["name"] == before["name"] and driver != before:
-                yield invalid("CSINodeDriver", driver, "field is immutable")
+                yield invalid("spec.drivers", laid_out(driver, _DRIVER), "field is immutable")
 
 
 V1 = Rules(

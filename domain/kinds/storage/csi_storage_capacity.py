@@ -1,11 +1,14 @@
 """CSIStorageCapacity."""
 
+from collections.abc import Iterator
+
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, immutable
 from ...objects.metadata import validate_label_selector
 from ..checks import named
 from ..core.pods.resources import validate_resource_quantity
+from ..core.pods.warnings import DEPRECATED_NODE_LABELS, node_term_warnings
 from ..rules import Rules
 
 
@@ -22,4 +25,17 @@ def _validate_update(new: Object, old: Object) -> Errors:
         yield from immutable(key, new.get(key), old.get(key))
 
 
-V1 = Rules(validate=_validate, validate_update=_validate_update, update_needs_version=True)
+def _warnings(capacity: Object, _: Object | None) -> Iterator[str]:
+    topology = capacity.get("nodeTopology", {})
+    yield from node_term_warnings(topology, "nodeTopology")
+    for key in topology.get("matchLabels", ()):
+        if advice := DEPRECATED_NODE_LABELS.get(key):
+            yield f"nodeTopology.matchLabels.{key}: {advice}"
+
+
+V1 = Rules(
+    validate=_validate,
+    validate_update=_validate_update,
+    warnings=_warnings,
+    update_needs_version=True,
+)

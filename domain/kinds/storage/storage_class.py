@@ -1,9 +1,12 @@
 """StorageClass."""
 
+from collections.abc import Iterator
+
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, duplicate, forbidden, immutable
 from ..checks import each, named, one_of, present, unique
+from ..core.pods.warnings import DEPRECATED_NODE_LABELS
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
 from .parameters import validate_parameters, validate_provisioner
@@ -51,6 +54,13 @@ def _validate_update(new: Object, old: Object) -> Errors:
     yield from immutable("volumeBindingMode", new["volumeBindingMode"], old["volumeBindingMode"])
 
 
+def _warnings(storage_class: Object, _: Object | None) -> Iterator[str]:
+    for path, term in each("allowedTopologies", storage_class.get("allowedTopologies")):
+        for at, item in each(f"{path}.matchLabelExpressions", term.get("matchLabelExpressions")):
+            if advice := DEPRECATED_NODE_LABELS.get(item["key"]):
+                yield f"{at}.key: {advice}"
+
+
 def _name(storage_class: Object, _: float) -> str:
     name: str = storage_class["metadata"]["name"]
     return f"{name} (default)" if is_default(storage_class) else name
@@ -62,6 +72,7 @@ V1 = Rules(
     },
     validate=_validate,
     validate_update=_validate_update,
+    warnings=_warnings,
     returns_deleted=True,
     table=Table(
         (

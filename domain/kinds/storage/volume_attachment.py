@@ -9,10 +9,16 @@ from ..checks import most_bytes, named, present
 from ..core.volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
 from ..core.volumes.drivers import validate_driver_name
 from ..core.volumes.persistent import validate_inline_spec
+from ..layouts import Layout, laid_out
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
 from .parameters import MOST_BYTES
 
+_SPEC: Layout = {
+    "attacher": "",
+    "source": {"persistentVolumeName": None, "inlineVolumeSpec": None},
+    "nodeName": "",
+}
 _ERRORS = ("attachError", "detachError")
 
 
@@ -45,7 +51,7 @@ def _validate(attachment: Object) -> Errors:
 
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate_spec(new["spec"])
-    yield from immutable("spec", new["spec"], old["spec"])
+    yield from immutable("spec", laid_out(new["spec"], _SPEC), laid_out(old["spec"], _SPEC))
 
 
 def _prepare_status(new: Object, old: Object, _: Occasion) -> Object:

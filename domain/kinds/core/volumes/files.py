@@ -143,16 +143,14 @@ def _overlaps(files: list[_File], earlier: list[_File]) -> Iterator[str]:
 
 def _projection_warnings(volume: Object) -> Iterator[str]:
     earlier: list[_File] = []
-    files: list[_File] = []
     for source in volume["sources"] or ():
         if not source:
             yield " has no sources provided"
             continue
-        for key in _LABELS:
-            # A source that lists no files makes the server look at the previous one's again.
-            if key in source and (listed := _files(source[key], _origin(key, source[key]))):
-                files = listed
-                break
+        listed = (
+            _files(source[key], _origin(key, source[key])) for key in _LABELS if key in source
+        )
+        files = next(filter(None, listed), [])
         yield from (f": {overlap}" for overlap in _overlaps(files, earlier))
         earlier += files
 

@@ -1,0 +1,30 @@
+"""Structs in refusals, which the server prints under its internal names, zeros included."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+from ..json_types import Json
+
+Layout: TypeAlias = Mapping[str, Json]
+"""Each field, in order, with its zero, or with the layout of the struct or structs that it holds.
+
+A field is printed with a capital, unless its key names it as in `int=IntValue`.
+"""
+
+NODE_SELECTOR_TERM: Layout = dict.fromkeys(
+    ("matchExpressions", "matchFields"), dict.fromkeys(("key", "operator", "values"))
+)
+NODE_SELECTOR: Layout = {"nodeSelectorTerms": NODE_SELECTOR_TERM}
+
+
+def laid_out(value: Json, layout: Layout) -> Json:
+    if value is None:
+        return None
+    if type(value) is list:
+        return [laid_out(item, layout) for item in value]
+    shown = {}
+    for field, zero in layout.items():
+        key, _, name = field.partition("=")
+        inner = laid_out(value.get(key), zero) if type(zero) is dict else value.get(key, zero)
+        shown[name or key[0].upper() + key[1:]] = inner
+    return shown
