@@ -18,7 +18,7 @@ from .tables import Column
 TEMPLATE: Path = ("spec", "template")
 
 
-def as_struct(value: Object, **zeros: Json) -> Object:
+def as_struct(value: Object, /, **zeros: Json) -> Object:
     """A value as messages show it when its type is internal: every field, with a capital."""
     return {key[0].upper() + key[1:]: value.get(key, zero) for key, zero in zeros.items()}
 

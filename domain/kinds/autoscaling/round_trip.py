@@ -103,7 +103,8 @@ def _fit(value: Json, shape: Json) -> Json:
         return None
     if not isinstance(shape, dict | list | type):
         return shape(value)
-    if type(value) is not (shape if isinstance(shape, type) else type(shape)):
+    expected: Json = shape if isinstance(shape, type) else type(shape)
+    if expected is not value.__class__:
         raise _Unreadable
     if isinstance(shape, dict):
         given = {key.lower(): item for key, item in value.items()}

@@ -1,0 +1,62 @@
+"""The `scale` subresource: an object seen as a `Scale`, and a changed `Scale` put back.
+
+Who owns the object's number of replicas is carried both ways, so that applying a `Scale` meets the
+same conflicts as applying the object.
+"""
+
+from returns.result import Failure, Result, Success
+
+from ...json_types import Object
+from ...objects import status
+from ...objects.field_errors import non_negative
+from ...objects.paths import dig, put, with_metadata
+from ...objects.status import Status, Subject
+from ...patch.field_set import difference, intersection, of_paths, union
+from ...patch.managers import UPDATE, Holding, Ledger, ledger_of, with_ledger
+from ..rules import Scaling
+
+_REPLICAS = of_paths([("spec", "replicas")])
+_SHOWN_METADATA = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
+
+
+def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
+    wanted, observed = dig(obj, *scaling.wanted), dig(obj, *scaling.observed) or 0
+    if type(wanted or 0) is not int or type(observed) is not int:
+        return Failure(status.internal_error("the replicas field does not hold an integer"))
+    selector, metadata = scaling.selector(obj), obj["metadata"]
+    scale = {
+        "apiVersion": "autoscaling/v1",
+        "kind": "Scale",
+        "metadata": {key: metadata[key] for key in _SHOWN_METADATA if key in metadata},
+        "spec": {"replicas": wanted} if wanted else {},
+        "status": {"replicas": observed} | ({"selector": selector} if selector else {}),
+    }
+    path = of_paths([scaling.wanted])
+    owners = {
+        manager: held._replace(fields=_REPLICAS)
+        for manager, held in ledger_of(obj).items()
+        if intersection(held.fields, path)
+    }
+    return Success(with_ledger(scale, owners))
+
+
+def with_scale(obj: Object, scale: Object, scaling: Scaling) -> Result[Object, Status]:
+    replicas = scale["spec"].get("replicas", 0)
+    if errors := non_negative("spec.replicas", replicas):
+        name = obj["metadata"]["name"]
+        return Failure(status.invalid(Subject("autoscaling", "Scale"), name, errors))
+    path, api_version = of_paths([scaling.wanted]), obj["apiVersion"]
+    ledger: Ledger = {
+        manager: held._replace(fields=difference(held.fields, path))
+        for manager, held in ledger_of(obj).items()
+    }
+    for manager, held in ledger_of(scale).items():
+        if not intersection(held.fields, _REPLICAS):
+            continue
+        if manager not in ledger and manager.operation == UPDATE:
+            manager = manager._replace(api_version=api_version)
+        kept = ledger.get(manager, Holding({}, api_version, None))
+        ledger[manager] = Holding(union(kept.fields, path), kept.api_version, held.time)
+    version = scale["metadata"].get("resourceVersion") or obj["metadata"]["resourceVersion"]
+    scaled = with_metadata(put(obj, scaling.wanted, replicas), resourceVersion=version)
+    return Success(with_ledger(scaled, ledger))
