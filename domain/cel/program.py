@@ -61,9 +61,9 @@ class Program:
     def result_type(self) -> Type:
         return self._root.type
 
-    def estimated_cost(self) -> int:
-        """The most that one evaluation can cost, judged by the sizes that `self` may have."""
-        return estimate(self._root, self._declared.get("self"))
+    def estimated_cost(self, subject: str = "self") -> int:
+        """The most that one evaluation can cost, judged by the sizes that `subject` may have."""
+        return estimate(self._root, self._declared.get(subject))
 
     def evaluate(self, bindings: Mapping[str, Value], limit: int = PER_CALL_LIMIT) -> Evaluation:
         frame: Frame = [limit - self._cost, bindings, *self._slots]
