@@ -170,6 +170,6 @@ def domain_prefixed_path(path: str, value: str) -> list[FieldError]:
         return [invalid(path, value, 'must be a domain-prefixed path (such as "acme.io/foo")')]
     errors = named(path, host, names.dns_subdomain)
     pattern = r"[A-Za-z0-9/\-._~%!$&'()*+,;=:]+"
-    if errors or re.fullmatch(pattern, rest):
+    if re.fullmatch(pattern, rest):
         return errors
-    return [invalid(path, rest, names.pattern_message("Invalid path", pattern))]
+    return [*errors, invalid(path, rest, names.pattern_message("Invalid path", pattern))]

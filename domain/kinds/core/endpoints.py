@@ -6,7 +6,7 @@ from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, required
 from ...objects.paths import dig
-from ..addresses import endpoint_ip, ip_warnings, validate_port, validate_protocol
+from ..addresses import endpoint_ip, ip_warnings, legacy_ip, validate_port, validate_protocol
 from ..checks import each, named
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table, first_few
@@ -17,12 +17,17 @@ def _addresses(path: str, subset: Object) -> Iterator[tuple[str, Object]]:
         yield from each(f"{path}.{key}", subset.get(key))
 
 
+def _ip(text: str) -> list[str]:
+    unreadable = legacy_ip(text)
+    return [*unreadable, "must be a valid IP address"] if unreadable else endpoint_ip(text)
+
+
 def _validate(endpoints: Object) -> Errors:
     for path, subset in each("subsets", endpoints.get("subsets")):
         if "addresses" not in subset and "notReadyAddresses" not in subset:
             yield required(path, "must specify `addresses` or `notReadyAddresses`")
         for at, address in _addresses(path, subset):
-            yield from named(f"{at}.ip", address["ip"], endpoint_ip)
+            yield from named(f"{at}.ip", address["ip"], _ip)
             yield from named(f"{at}.hostname", address.get("hostname"), names.dns_label)
             yield from named(f"{at}.nodeName", address.get("nodeName"), names.dns_subdomain)
         for at, port in each(f"{path}.ports", subset.get("ports")):

@@ -32,7 +32,7 @@ def _prepare_create(namespace: Object, _: object) -> Object:
 
 
 def _validate_finalizer(path: str, name: str) -> Errors:
-    return named(path, name, names.qualified_name) or validate_finalizer_name(name, path)
+    return named(path, name, names.qualified_name) + validate_finalizer_name(name, path)
 
 
 def _validate(namespace: Object) -> Errors:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ...json_types import Json, Object
-from ...objects.field_errors import Errors, duplicate, forbidden, invalid
+from ...objects.field_errors import Errors, duplicate, forbidden, internal, invalid
 from ...objects.paths import dig, put
 from ..addresses import cidr_family, cidr_warnings, legacy_cidr
 from ..checks import each, named, positive, repeated
@@ -43,12 +43,20 @@ def _validate(node: Object) -> Errors:
     yield from validate_taints(spec.get("taints", ()), "metadata.taints")
     yield from _validate_amounts(node["status"])
     swap = dig(node, "status", "nodeInfo", "swap", "capacity")
-    yield from positive("status.nodeInfo.swap.capacity", swap, "must be greater than zero")
-    cidrs = spec.get("podCIDRs", ())
+    yield from positive("metadata.nodeSwapStatus.capacity", swap, "must be greater than zero")
+    yield from _validate_pod_cidrs(spec.get("podCIDRs", []))
+
+
+def _validate_pod_cidrs(cidrs: list[str]) -> Errors:
     for path, cidr in each("spec.podCIDRs", cidrs):
         yield from named(path, cidr, legacy_cidr)
     if len(cidrs) > 1:
         families = list(map(cidr_family, cidrs))
+        if None in families:
+            index = families.index(None)
+            why = f"invalid CIDR[{index}]: <nil> (invalid CIDR address: {cidrs[index]})"
+            check = "failed to check with dual stack"
+            yield internal("spec.podCIDRs", f"invalid PodCIDRs. {check} with error:{why}")
         if len(cidrs) > 2 or None in families or families[0] == families[1]:
             detail = "may specify no more than one CIDR for each IP family"
             yield invalid("spec.podCIDRs", cidrs, detail)

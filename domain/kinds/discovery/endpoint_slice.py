@@ -4,14 +4,16 @@ from collections.abc import Iterable
 
 from ...json_types import Json, Object
 from ...objects import names
-from ...objects.field_errors import Errors, duplicate, immutable, required
+from ...objects.field_errors import Errors, duplicate, immutable, invalid, required
 from ...objects.paths import dig, without
 from .. import addresses
 from ..addresses import IPV4, IPV6
-from ..checks import each, most_items, named, repeated, required_one_of
+from ..checks import each, most_items, named, repeated, required_name, required_one_of
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table, first_few
 
+_ADDRESS_TYPES = ("FQDN", IPV4, IPV6)
+_FORMS = {IPV4: addresses.legacy_ip, IPV6: addresses.strict_ip}
 # Each list of hints, and the rule for the names in it.
 _HINTS = (("forZones", names.label_value), ("forNodes", names.dns_subdomain))
 _TRUSTED_MANAGERS = (
@@ -26,21 +28,16 @@ def _without_topology(slice_: Object, *_: object) -> Object:
     return {**slice_, "endpoints": endpoints or None}
 
 
-def _ipv4(text: str) -> list[str]:
-    if addresses.ip_family(text) == IPV6:
-        return ["must be an IPv4 address", *addresses.endpoint_ip(text)]
-    return addresses.endpoint_ip(text)
-
-
-def _ipv6(text: str) -> list[str]:
-    if problems := addresses.strict_ip(text):
-        return problems
-    if addresses.ip_family(text) == IPV4:
-        return ["must be an IPv6 address", *addresses.endpoint_ip(text)]
-    return addresses.endpoint_ip(text)
-
-
-_ADDRESS_RULES = {"FQDN": addresses.qualified_domain, IPV4: _ipv4, IPV6: _ipv6}
+def _validate_address(path: str, index: int, address: str, address_type: str) -> Errors:
+    at = f"{path}[{index}]"
+    if address_type == "FQDN":
+        yield from required_name(at, address, addresses.qualified_domain)
+    elif errors := named(at, address, _FORMS[address_type]):
+        yield from errors
+    else:
+        if addresses.ip_family(address) != address_type:
+            yield invalid(path, address, f"must be an {address_type} address")
+        yield from named(at, address, addresses.endpoint_ip)
 
 
 def _validate_endpoint(path: str, endpoint: Object, address_type: str) -> Errors:
@@ -48,11 +45,8 @@ def _validate_endpoint(path: str, endpoint: Object, address_type: str) -> Errors
     if not listed:
         yield required(f"{path}.addresses", "must contain at least 1 address")
     yield from most_items(f"{path}.addresses", listed, 100)
-    for at, address in each(f"{path}.addresses", listed):
-        if address_type == "FQDN" and not address:
-            yield required(at)
-        elif address_type in _ADDRESS_RULES:
-            yield from named(at, address, _ADDRESS_RULES[address_type])
+    for index, address in enumerate(listed if listed and address_type in _ADDRESS_TYPES else ()):
+        yield from _validate_address(f"{path}.addresses", index, address, address_type)
     yield from named(f"{path}.nodeName", endpoint.get("nodeName"), names.dns_subdomain)
     yield from named(f"{path}.hostname", endpoint.get("hostname"), names.dns_label)
     if hints := endpoint.get("hints"):
@@ -83,7 +77,7 @@ def _validate_ports(ports: list[Object] | None) -> Errors:
 
 def _validate(slice_: Object) -> Errors:
     address_type = slice_["addressType"]
-    yield from required_one_of("addressType", address_type, _ADDRESS_RULES)
+    yield from required_one_of("addressType", address_type, _ADDRESS_TYPES)
     yield from (too_many := most_items("endpoints", slice_["endpoints"], 1000))
     for path, endpoint in each("endpoints", None if too_many else slice_["endpoints"]):
         yield from _validate_endpoint(path, endpoint, address_type)

@@ -4,8 +4,11 @@ Errors name a field as the core group does, whichever group was asked.
 """
 
 from ...json_types import Json, Object
-from ...objects.field_errors import Errors, invalid, required
+from ...objects import names
+from ...objects.field_errors import Errors, invalid, invalid_each, required
+from ...objects.metadata import validate_finalizer_name
 from ...objects.paths import without
+from ..checks import each, named
 from ..core import event as core
 from ..rules import Conversion, Rules, text_at
 from ..tables import Column, Table
@@ -62,8 +65,19 @@ def _validate_series(event: Object) -> Errors:
             yield required("series.lastObservedTime")
 
 
+def _validate_new_metadata(metadata: Object) -> Errors:
+    """Only on create: an event that the core group let in can still be updated here."""
+    if prefix := metadata.get("generateName"):
+        problems = names.as_prefix(names.dns_subdomain, prefix)
+        yield from invalid_each("metadata.generateName", prefix, problems)
+    yield from named("metadata.name", metadata.get("name"), names.dns_subdomain)
+    for path, finalizer in each("metadata.finalizers", metadata.get("finalizers")):
+        yield from validate_finalizer_name(finalizer, path)
+
+
 def _validate(event: Object) -> Errors:
     stored = _to_core(event)
+    yield from _validate_new_metadata(event["metadata"])
     yield from core.validate_event(stored, "reportingController")
     yield from _validate_series(event)
     if not event["eventTime"]:
@@ -97,6 +111,7 @@ def _through_core(column: Column) -> Column:
 
 
 V1 = Rules(
+    name=names.path_segment,
     strict_finalizers=False,
     validate=_validate,
     validate_update=_validate_update,

@@ -27,7 +27,7 @@ def _rules(policy: Object) -> Iterator[tuple[str, Object, str]]:
 
 def _validate_port(path: str, entry: Object) -> Errors:
     port, end, end_path = entry.get("port"), entry.get("endPort"), f"{path}.endPort"
-    yield from addresses.validate_protocol(f"{path}.protocol", entry["protocol"])
+    yield from one_of(f"{path}.protocol", entry["protocol"], ("TCP", "UDP", "SCTP"))
     yield from addresses.validate_port_or_name(f"{path}.port", port)
     if end is None:
         return

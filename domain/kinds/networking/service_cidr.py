@@ -2,7 +2,7 @@
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ..addresses import cidr_family, strict_cidr
+from ..addresses import IPV4, IPV6, cidr_family, strict_cidr
 from ..checks import each, named
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
@@ -19,11 +19,10 @@ def _validate(service_cidr: Object) -> Errors:
     else:
         for path, cidr in each(_CIDRS, cidrs):
             yield from named(path, cidr, strict_cidr)
-        families = list(map(cidr_family, cidrs))
-        if len(cidrs) == 2 and (None in families or families[0] == families[1]):
+        if list(map(cidr_family, cidrs)) in ([IPV4, IPV4], [IPV6, IPV6]):
             example = "i.e 192.168.0.0/24 and 2001:db8::/64"
             detail = f"may specify no more than one IP for each IP family, {example}"
-            yield invalid(_CIDRS, {"CIDRs": cidrs}, detail)
+            yield invalid(_CIDRS, cidrs, detail)
 
 
 def _validate_update(new: Object, old: Object) -> Errors:
@@ -37,6 +36,7 @@ def _validate_update(new: Object, old: Object) -> Errors:
 
 
 V1 = Rules(
+    status_on_create=True,
     validate=_validate,
     validate_update=_validate_update,
     table=Table((NAME, Column("CIDRs", lambda obj, _: ",".join(obj["spec"]["cidrs"])), AGE)),

@@ -12,11 +12,11 @@ def _port(port: Object) -> Object:
 
 def _spec(given: Object) -> Object:
     spec = {"type": traits.CLUSTER_IP, "sessionAffinity": "None", **given}
+    timeout = dig(spec, "sessionAffinityConfig", "clientIP", "timeoutSeconds")
     if spec["sessionAffinity"] == "None":
         spec.pop("sessionAffinityConfig", None)
-    elif spec["sessionAffinity"] == "ClientIP":
-        if dig(spec, "sessionAffinityConfig", "clientIP", "timeoutSeconds") is None:
-            spec["sessionAffinityConfig"] = {"clientIP": {"timeoutSeconds": 10800}}
+    elif spec["sessionAffinity"] == "ClientIP" and timeout is None:
+        spec["sessionAffinityConfig"] = {"clientIP": {"timeoutSeconds": 10800}}
     if traits.is_reachable_from_outside(spec):
         spec.setdefault("externalTrafficPolicy", "Cluster")
     if spec["type"] == traits.CLUSTER_IP or traits.takes_node_ports(spec):

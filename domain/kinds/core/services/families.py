@@ -67,7 +67,7 @@ def _foreign_addresses(spec: Object) -> Errors:
     addresses = spec.get("clusterIPs", ())
     for index in range(len(spec.get("ipFamilies", ())), len(addresses)):
         if ip_family(addresses[index]) == IPV6:
-            detail = "may not use IPv6 on a cluster which is not configured for it"
+            detail = "IPv6 is not configured on this cluster"
             yield invalid(f"{_ADDRESSES}[{index}]", addresses, detail)
 
 
