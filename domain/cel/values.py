@@ -198,7 +198,7 @@ def equal(left: Value, right: Value, frame: Frame) -> bool:
 
 
 def all_equal(pairs: Iterable[tuple[Value, Value]], count: int, frame: Frame) -> bool:
-    spend(frame, count * 0.1)
+    spend(frame, 0.5 + count * 0.1)
     return all(equal(left, right, frame) for left, right in pairs)
 
 
