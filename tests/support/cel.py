@@ -2,6 +2,7 @@
 
 An answer is `C` and the first line of a refusal to compile, `E` and an evaluation's error, or the
 value as `'%s'.format([[value]])` prints it. An estimate is a rule's cost for one occurrence.
+The random number in the name of an object's type is written as 0.
 """
 
 import json
