@@ -94,6 +94,8 @@ class Rules:
     # (new, old). It replaces `validate` on update, so it calls that itself if it should.
     validate_update: Callable[[Object, Object], Errors] | None = None
     warnings: Warnings = _nothing
+    # Of a new object before it is prepared. These are sent even if it is then refused.
+    early_warnings: Callable[[Object], Iterable[str]] = _nothing
 
     # By subresource. `status`, where it is served, is a plain `Facet()` unless named here.
     facets: Mapping[str, Facet] = field(factory=dict)

@@ -9,6 +9,7 @@ from ..tables import AGE, NAME, Column, Table
 from .pods import creation, resize, status, summary, updates
 from .pods.changes import by_value
 from .pods.features import without_disabled_fields
+from .pods.warnings import app_armor_warnings
 
 
 def _prepare_update(new: Object, _old: Object, _: Occasion) -> Object:
@@ -46,6 +47,7 @@ V1 = Rules(
     validate=creation.validate_create,
     validate_update=updates.validate_update,
     warnings=creation.creation_warnings,
+    early_warnings=app_armor_warnings,
     facets={
         "status": Facet(
             prepare=status.prepare_status,

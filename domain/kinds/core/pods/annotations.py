@@ -7,7 +7,7 @@ import orjson
 
 from ....json_types import Json, Object
 from ....objects.field_errors import Errors, forbidden, invalid
-from ....objects.paths import dig
+from ....objects.paths import dig, put
 from ....objects.wording import quote
 from ..volumes.file_paths import descending
 from .containers import CONTAINER_LISTS, all_containers
@@ -93,10 +93,6 @@ def _profile(annotation: str, types: Mapping[str, str]) -> Object | None:
     return {"type": types[annotation]} if annotation in types else None
 
 
-def app_armor_profile(annotation: str) -> Object | None:
-    return _profile(annotation, _APP_ARMOR_TYPES)
-
-
 def validate_profiles_agree(annotations: Mapping[str, str], spec: Object, path: str) -> Errors:
     """Where a profile is given both by annotation and by field."""
     containers = list(all_containers(spec, path))
@@ -112,7 +108,7 @@ def validate_profiles_agree(annotations: Mapping[str, str], spec: Object, path: 
     for at, container in containers:
         field = dig(container, "securityContext", "appArmorProfile") or of_pod
         if field and (key := APP_ARMOR + container["name"]) in annotations:
-            said = app_armor_profile(annotations[key])
+            said = _profile(annotations[key], _APP_ARMOR_TYPES)
             yield from _agreement("apparmor", said, field, f"{at}.securityContext.appArmorProfile")
 
 
@@ -126,24 +122,40 @@ def _agreement(what: str, said: Object | None, field: Object, path: str) -> Erro
         yield forbidden(f"{path}.localhostProfile", detail)
 
 
-def with_app_armor_fields(spec: Object, annotations: Mapping[str, str]) -> Object:
-    """The spec of a new pod, in whose containers the annotated profiles are now fields."""
-    if dig(spec, "os", "name") == "windows" or not any(APP_ARMOR in key for key in annotations):
-        return spec
+def _annotated(container: Object, annotations: Mapping[str, str]) -> Object | None:
+    """The sound profile that an annotation gives to a container."""
     from .security import validate_app_armor
 
-    def with_field(container: Object) -> Object:
-        profile = app_armor_profile(annotations.get(APP_ARMOR + container["name"], ""))
-        if profile is None or profile == spec["securityContext"].get("appArmorProfile"):
-            return container
-        if any(validate_app_armor(profile, "")):
-            return container
-        context = {"appArmorProfile": profile, **container.get("securityContext", {})}
-        return {**container, "securityContext": context}
+    profile = _profile(annotations.get(APP_ARMOR + container["name"], ""), _APP_ARMOR_TYPES)
+    return None if profile is None or any(validate_app_armor(profile, "")) else profile
 
-    return spec | {
-        key: list(map(with_field, spec[key])) for key in CONTAINER_LISTS if spec.get(key)
-    }
+
+def relying_on_app_armor(spec: Object, annotations: Mapping[str, str]) -> list[Object]:
+    """The containers of a pod whose AppArmor annotation says what no field does."""
+    of_pod = spec["securityContext"].get("appArmorProfile")
+    return [
+        container
+        for _, container in all_containers(spec, "")
+        if APP_ARMOR + container["name"] in annotations
+        and dig(spec, "os", "name") != "windows"
+        and dig(container, "securityContext", "appArmorProfile") is None
+        and (of_pod is None or of_pod != _annotated(container, annotations))
+    ]
+
+
+def with_app_armor_fields(spec: Object, annotations: Mapping[str, str]) -> Object:
+    """The spec of a new pod, in whose containers the annotated profiles are now fields."""
+    relying = relying_on_app_armor(spec, annotations)
+    if not relying:
+        return spec
+
+    def with_field(container: Object) -> Object:
+        profile = _annotated(container, annotations) if container in relying else None
+        path = ("securityContext", "appArmorProfile")
+        return put(container, path, profile) if profile else container
+
+    lists = {key: list(map(with_field, spec[key])) for key in CONTAINER_LISTS if spec.get(key)}
+    return spec | lists
 
 
 def validate_annotations_update(new: Mapping[str, str], old: Mapping[str, str]) -> Errors:

@@ -24,7 +24,6 @@ _NOT_EPHEMERAL = (
     "ports",
     "resources",
     "resizePolicy",
-    "restartPolicy",
     "livenessProbe",
     "readinessProbe",
     "startupProbe",
@@ -75,15 +74,12 @@ def _regular(pod: Surroundings, path: str, taken: set[Json]) -> Errors:
         if repeated(taken, container["name"]):
             yield duplicate(f"{at}.name", container["name"])
         yield from _hooks(container, at, pod.spec)
-        if "restartPolicy" in container:
-            yield forbidden(f"{at}.restartPolicy", "may not be set for non-init containers")
     yield from _host_port_conflicts(containers, path)
 
 
 def _init(pod: Surroundings, path: str, taken: set[Json]) -> Errors:
     for at, container in each(path, pod.spec["initContainers"]):
         yield from _common(container, at, pod)
-        yield from one_of(f"{at}.restartPolicy", container.get("restartPolicy"), ("Always",))
         if container["name"] in taken:
             yield duplicate(f"{at}.name", container["name"])
         elif container["name"]:

@@ -137,8 +137,7 @@ def validate_create(pod: Object) -> Errors:
     spec = pod["spec"]
     yield from validate_pod(pod)
     if "ephemeralContainers" in spec:
-        detail = "cannot be set on create; use the ephemeralcontainers updates instead"
-        yield forbidden("spec.ephemeralContainers", detail)
+        yield forbidden("spec.ephemeralContainers", "cannot be set on create")
     if "nodeName" in spec and "schedulingGates" in spec:
         detail = "cannot be set until all schedulingGates have been cleared"
         yield forbidden("spec.nodeName", detail)

@@ -55,8 +55,8 @@ def validate_field_selector(selector: Object, path: str, *, volume: bool = False
     elif version != "v1":
         yield invalid(at, field, f"error converting fieldPath: unsupported pod version: {version}")
     elif subscripted and whole in _MAPS:
-        judged = key.lower() if whole == "metadata.annotations" else key
-        yield from invalid_each(path, key, names.qualified_name(judged))
+        key = key.lower() if whole == "metadata.annotations" else key
+        yield from invalid_each(path, key, names.qualified_name(key))
     elif subscripted:
         detail = f"field label does not support subscript: {field}"
         yield invalid(at, field, f"error converting fieldPath: {detail}")

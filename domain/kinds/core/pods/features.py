@@ -3,6 +3,7 @@
 from ....json_types import Object
 from ....objects.paths import put, without
 from .containers import CONTAINER_LISTS
+from .resources import is_sidecar
 
 _PROJECTIONS = ("clusterTrustBundle", "podCertificate")
 
@@ -17,7 +18,7 @@ def without_disabled_fields(spec: Object, old_spec: Object | None = None) -> Obj
         spec = put(spec, ("volumes",), kept or None)
     for key in CONTAINER_LISTS:
         if containers := spec.get(key):
-            spec[key] = [_container(container, images) for container in containers]
+            spec[key] = [_container(container, key, images) for container in containers]
     return spec
 
 
@@ -28,9 +29,13 @@ def _volume(volume: Object) -> Object:
     return put(volume, ("projected", "sources"), sources)
 
 
-def _container(container: Object, images: list[str]) -> Object:
+def _container(container: Object, listed_in: str, images: list[str]) -> Object:
     if "restartPolicyRules" in container:
         container = without(container, "restartPolicyRules")
+    if "restartPolicy" in container and not (
+        listed_in == "initContainers" and is_sidecar(container)
+    ):
+        container = without(container, "restartPolicy")
     if "stopSignal" in container.get("lifecycle", ()):
         hooks = without(container["lifecycle"], "stopSignal")
         container = put(container, ("lifecycle",), hooks or None)

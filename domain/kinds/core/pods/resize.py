@@ -90,16 +90,20 @@ def _removals(spec: Object, before: Object) -> Errors:
 
 def _beyond_cpu_and_memory(container: Object) -> Object:
     resources = container["resources"]
-    return {side: without(resources.get(side, {}), *CPU_AND_MEMORY) for side in _SIDES}
+    others = {side: without(resources.get(side, {}), *CPU_AND_MEMORY) for side in _SIDES}
+    return {**container, "resources": others}
 
 
 def _fixed_resources(spec: Object, before: Object) -> Errors:
+    """The server counts a resize policy among them, and takes any claim for a change."""
     for key in _LISTS:
         for container, old in _pairs(spec, before, key):
             if key == "initContainers" and not is_sidecar(container):
-                if not equivalent(container["resources"], old["resources"]):
+                if not equivalent(container, old):
                     detail = "resources for non-sidecar init containers are immutable"
                     yield forbidden("spec", detail)
-            elif not equivalent(_beyond_cpu_and_memory(container), _beyond_cpu_and_memory(old)):
+            elif "claims" in old["resources"] or not equivalent(
+                _beyond_cpu_and_memory(container), _beyond_cpu_and_memory(old)
+            ):
                 whose = "" if key == "containers" else " for sidecar containers"
                 yield forbidden("spec", f"only cpu and memory resources{whose} are mutable")

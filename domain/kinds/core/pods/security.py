@@ -128,7 +128,7 @@ def validate_pod_context(spec: Object, path: str) -> Errors:
     yield from _fields(context, at, _IDENTITY_KEYS)
     if spec.get("shareProcessNamespace") and "hostPID" in spec:
         detail = "ShareProcessNamespace and HostPID cannot both be enabled"
-        yield invalid(f"{path}.shareProcessNamespace", True, detail)
+        yield invalid(f"{at}.shareProcessNamespace", True, detail)
     if "sysctls" in context:
         yield from _sysctls(context["sysctls"], f"{at}.sysctls", spec)
     yield from _fields(context, at, _OTHER_KEYS)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ....json_types import Json, Object
 from ....objects import names
-from ....objects.field_errors import Errors, duplicate, forbidden, immutable, invalid
+from ....objects.field_errors import Errors, duplicate, forbidden, immutable, internal, invalid
 from ....objects.paths import carry, dig, put, without
 from ...addresses import ip_family, ip_warnings, legacy_ip
 from ...checks import each, in_range, named, repeated
@@ -111,8 +111,14 @@ def _addresses(status: Object, key: str) -> Errors:
     addresses = [entry["ip"] for entry in status.get(key, ())]
     for at, address in each(f"status.{key}", addresses):
         yield from named(at, address, legacy_ip)
-    families = set(map(ip_family, addresses)) - {None}
-    if len(addresses) > max(len(families), 1):
+    if len(addresses) < 2:
+        return
+    families = list(map(ip_family, addresses))
+    if None in families:
+        first = families.index(None)
+        cause = f"invalid IP[{first}]: {addresses[first]}"
+        yield internal(f"status.{key}", f"failed to check for dual stack with error:{cause}")
+    if None in families or len(families) > len(set(families)):
         shown = [{"IP": address} for address in addresses]
         yield invalid(f"status.{key}", shown, "may specify no more than one IP for each IP family")
 

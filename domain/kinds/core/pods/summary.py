@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ....json_types import Object
 from ....objects.paths import dig
 from ...tables import since
+from .conditions import holds
 from .resources import is_sidecar
 
 FINISHED = ("Succeeded", "Failed")
@@ -18,11 +19,6 @@ class _Startup(NamedTuple):
     reached: list[Object]
     sidecars: list[Object]
     blocker: Object | None
-
-
-def holds(pod: Object, condition_type: str) -> bool:
-    conditions = pod["status"].get("conditions", ())
-    return any(each["type"] == condition_type and each["status"] == "True" for each in conditions)
 
 
 def _sidecar_names(pod: Object) -> list[str]:
@@ -94,7 +90,9 @@ def state(pod: Object, _: float) -> str:
     if main is None:
         return word
     word = next(filter(None, map(_trouble, main)), word)
-    return _completed_state(pod, main) if word == "Completed" else word
+    if word == "Completed" and _serving(main):
+        return "Running" if holds(pod, "Ready") else "NotReady"
+    return word
 
 
 def _own_state(status: Object) -> str:
@@ -113,20 +111,6 @@ def _init_state(pod: Object, startup: _Startup) -> str:
     if (reason := dig(blocked, "waiting", "reason")) and reason != "PodInitializing":
         return f"Init:{reason}"
     return f"Init:{len(startup.reached) - 1}/{len(pod['spec'].get('initContainers', ()))}"
-
-
-def _completed_state(pod: Object, statuses: list[Object]) -> str:
-    """The first container has completed, which the others may not have."""
-    serving = _serving(statuses)
-    if serving and holds(pod, "Ready"):
-        return "Running"
-    failures = (
-        _trouble(status)
-        for status in statuses
-        if dig(status, "state", "terminated", "exitCode")
-        and not dig(status, "state", "waiting", "reason")
-    )
-    return next(failures, "NotReady" if serving else "Completed")
 
 
 def readiness_gates(pod: Object, _: float) -> str:

@@ -33,18 +33,19 @@ _DEPRECATED_ANNOTATIONS = {
     "security.alpha.kubernetes.io/sysctls": _replaced("v1.11", "sysctls"),
     "security.alpha.kubernetes.io/unsafe-sysctls": _replaced("v1.11", "sysctls"),
 }
+_USE_APP_ARMOR_FIELD = 'deprecated since v1.30; use the "appArmorProfile" field instead'
 _MATCHES_NO_POD = "a null labelSelector results in matching no pod"
 
 
 def pod_warnings(holder: Object, prefix: str) -> Iterator[str]:
     """For a pod, or for a template whose path and a dot are `prefix`."""
     spec, path = holder["spec"], f"{prefix}spec"
-    annotations, noted = holder["metadata"].get("annotations", {}), f"{prefix}metadata.annotations"
+    annotations = holder["metadata"].get("annotations", {})
     yield from _node_labels(spec, path)
     if annotations:
         for key, advice in _DEPRECATED_ANNOTATIONS.items():
             if key in annotations:
-                yield f"{noted}[{key}]: {advice}"
+                yield f"{prefix}metadata.annotations[{key}]: {advice}"
     if "volumes" in spec:
         from ..volumes.pod_volumes import volume_warnings
 
@@ -52,10 +53,10 @@ def pod_warnings(holder: Object, prefix: str) -> Iterator[str]:
     yield from _repeats(spec, path)
     containers = list(all_containers(spec, path))
     if annotations:
-        yield from _profile_annotations(annotations, noted, spec, None)
+        yield from _profile_annotations(annotations, prefix, spec, None)
     for at, container in containers:
         if annotations:
-            yield from _profile_annotations(annotations, noted, spec, container)
+            yield from _profile_annotations(annotations, prefix, spec, container)
         if container["resources"]:
             yield from _fractional_bytes(container["resources"], f"{at}.resources")
         if "env" in container:
@@ -109,19 +110,26 @@ def _repeats(spec: Object, path: str) -> Iterator[str]:
 
 
 def _profile_annotations(
-    annotations: Mapping[str, str], path: str, spec: Object, container: Object | None
+    annotations: Mapping[str, str], prefix: str, spec: Object, container: Object | None
 ) -> Iterator[str]:
-    from .annotations import APP_ARMOR, POD_SECCOMP, SECCOMP, app_armor_profile
+    from .annotations import APP_ARMOR, POD_SECCOMP, SECCOMP
 
     context = (container or spec).get("securityContext", {})
     key = SECCOMP + container["name"] if container else POD_SECCOMP
     if key in annotations and "seccompProfile" not in context:
-        yield f"{path}[{key}]: {_replaced('v1.27', 'seccompProfile')}"
-    if container and (key := APP_ARMOR + container["name"]) in annotations:
-        of_pod = spec["securityContext"].get("appArmorProfile")
-        inherited = of_pod is not None and of_pod == app_armor_profile(annotations[key])
-        if "appArmorProfile" not in context and not inherited:
-            yield f'{path}[{key}]: deprecated since v1.30; use the "appArmorProfile" field instead'
+        yield f"{prefix}metadata.annotations[{key}]: {_replaced('v1.27', 'seccompProfile')}"
+    # A pod hears of its AppArmor annotations earlier, before they become fields.
+    in_template = prefix and container and (key := APP_ARMOR + container["name"]) in annotations
+    if in_template and "appArmorProfile" not in context | spec["securityContext"]:
+        yield f"{prefix}metadata.annotations[{key}]: {_USE_APP_ARMOR_FIELD}"
+
+
+def app_armor_warnings(pod: Object) -> Iterator[str]:
+    if annotations := pod["metadata"].get("annotations"):
+        from .annotations import APP_ARMOR, relying_on_app_armor
+
+        for container in relying_on_app_armor(pod["spec"], annotations):
+            yield f"metadata.annotations[{APP_ARMOR}{container['name']}]: {_USE_APP_ARMOR_FIELD}"
 
 
 def _fractional_bytes(resources: Object, path: str) -> Iterator[str]:
