@@ -109,13 +109,13 @@ def _blurred(text):
 
 
 def _gist(reading):
-    if reading.causes:
+    if any(reading.causes):
         return _general(next(iter(reading.causes)))
     return _blurred(reading.wording.get("message", ""))
 
 
 def _told(side, reading):
-    if not reading.causes:
+    if not any(reading.causes):
         return [cut(f"{side} {reading.verdict} {reading.wording.get('message', '')}", 2 * _WIDTH)]
     causes = list(reading.causes.items())[:3]
     return [cut(f"{side} {field}: {' | '.join(texts)}") for field, texts in causes]
