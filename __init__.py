@@ -1,1 +1,41 @@
 """Kubeling: a Kubernetes control plane that lives inside a Python process."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .app.client.errors import ApiError as ApiError
+    from .app.cluster import Client as Client
+    from .app.cluster import Cluster as Cluster
+    from .ports.clock import Clock as Clock
+    from .ports.entropy import Entropy as Entropy
+    from .ports.kube_api import KubeApi as KubeApi
+    from .ports.kube_api import Request as Request
+    from .ports.kube_api import Response as Response
+    from .ports.kube_api import Stream as Stream
+
+# Each name is imported when it is first used, so that `import kubeling` costs next to nothing.
+_HOMES = {
+    "ApiError": ".app.client.errors",
+    "Client": ".app.cluster",
+    "Clock": ".ports.clock",
+    "Cluster": ".app.cluster",
+    "Entropy": ".ports.entropy",
+    "KubeApi": ".ports.kube_api",
+    "Request": ".ports.kube_api",
+    "Response": ".ports.kube_api",
+    "Stream": ".ports.kube_api",
+}
+__all__ = list(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        value = globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+        return value
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from .json_types import Json
 
-MAX_DEPTH = 250
+# orjson writes 255 levels; the rest is room for the lists, events and reviews around an object.
+MAX_DEPTH = 200
 
 
 def levels(value: Json) -> Iterator[list[Json]]:

@@ -10,7 +10,7 @@ from .field_errors import Errors
 from .wording import join_problems, quote
 
 MODIFIED = (
-    "the object has been modified; please apply your changes to the latest version and try again"  # noqa: E501
+    "the object has been modified; please apply your changes to the latest version and try again"
 )
 
 
@@ -34,9 +34,12 @@ class Status:
     reason: str
     message: str
     details: Object | None = None
+    continue_token: str = ""
 
     def as_object(self) -> Object:
         body: Object = {"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure"}
+        if self.continue_token:
+            body["metadata"] = {"continue": self.continue_token}
         if self.message:
             body["message"] = self.message
         if self.reason:

@@ -55,3 +55,12 @@ def join_problems(problems: Iterable[object]) -> str:
     """Several problems as one: each once, and in brackets if more than one is left."""
     texts = list(dict.fromkeys(map(str, problems)))
     return texts[0] if len(texts) == 1 else f"[{', '.join(texts)}]"
+
+
+def go_value(value: Json) -> str:
+    """A JSON value as Go's `%v` prints it."""
+    if isinstance(value, dict):
+        return f"map[{' '.join(f'{key}:{go_value(value[key])}' for key in sorted(value))}]"
+    if isinstance(value, list):
+        return f"[{' '.join(map(go_value, value))}]"
+    return "<nil>" if value is None else value if isinstance(value, str) else show(value)

@@ -56,7 +56,8 @@ def with_scale(obj: Object, scale: Object, scaling: Scaling) -> Result[Object, S
         if manager not in ledger and manager.operation == UPDATE:
             manager = manager._replace(api_version=api_version)
         kept = ledger.get(manager, Holding({}, api_version, None))
-        ledger[manager] = Holding(union(kept.fields, path), kept.api_version, held.time)
+        # As on the real server, scaling never sets an entry's time.
+        ledger[manager] = kept._replace(fields=union(kept.fields, path))
     version = scale["metadata"].get("resourceVersion") or obj["metadata"]["resourceVersion"]
     scaled = with_metadata(put(obj, scaling.wanted, replicas), resourceVersion=version)
     return Success(with_ledger(scaled, ledger))

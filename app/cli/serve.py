@@ -1,0 +1,102 @@
+"""`kubeling serve`."""
+
+import argparse
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+
+from ..client.errors import ApiError
+from ..cluster import Cluster
+from .failure import BAD_INPUT, REFUSED, Failed
+
+SUMMARY = "Run a cluster on loopback, for kubectl, helm and any other client."
+_STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
+_NOT_FOUND, _NOT_RUNNABLE, _KILLED = 127, 126, 128
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=0, metavar="N", help="default: a free one")
+    parser.add_argument(
+        "--write-kubeconfig",
+        type=Path,
+        metavar="FILE",
+        help="where the kubeconfig appears once the cluster is ready; default: a temporary folder",
+    )
+    parser.add_argument(
+        "-f",
+        "--filename",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a manifest file or folder to apply first; may be repeated",
+    )
+    parser.add_argument(
+        "command",
+        nargs="*",
+        metavar="-- COMMAND",
+        help="run this with KUBECONFIG set, then stop and exit with its status",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    # A handler may run at any moment, and this queue is safe to fill from one.
+    stop: SimpleQueue[int] = SimpleQueue()
+    with Cluster() as cluster:
+        try:
+            cluster.apply(options.filename)
+        except (OSError, ValueError) as error:
+            raise Failed(error, BAD_INPUT) from error
+        except ApiError as error:
+            raise Failed(error, REFUSED) from error
+        _on_stop_signals(stop.put)
+        try:
+            server = cluster.serve(port=options.port, kubeconfig=options.write_kubeconfig)
+        except (OSError, ValueError) as error:
+            raise Failed(error, BAD_INPUT) from error
+        if options.command:
+            return _run_command(options.command, server.kubeconfig, stop)
+        print(f"Serving at {server.url}. Press Ctrl-C to stop.", file=sys.stderr)
+        print(f"export KUBECONFIG={shlex.quote(str(server.kubeconfig))}", flush=True)
+        stop.get()
+        return 0
+
+
+def _on_stop_signals(act: Callable[[int], object]) -> None:
+    for number in _STOP_SIGNALS:
+        # nohup asks for a hang-up to be ignored.
+        if number in (signal.SIGINT, signal.SIGTERM) or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda received, _: act(received))
+
+
+def _run_command(command: list[str], kubeconfig: Path, stop: SimpleQueue[int]) -> int:
+    """The cluster outlives the command, which may need it to shut down cleanly."""
+    import subprocess
+
+    try:
+        child = subprocess.Popen(command, env=os.environ | {"KUBECONFIG": str(kubeconfig)})
+    except OSError as error:
+        raise Failed(
+            error, _NOT_FOUND if isinstance(error, FileNotFoundError) else _NOT_RUNNABLE
+        ) from error
+
+    def pass_on(number: int) -> None:
+        if number != signal.SIGINT or not _in_foreground():
+            child.send_signal(number)
+
+    _on_stop_signals(pass_on)
+    if not stop.empty():
+        child.send_signal(stop.get())
+    exit_status = child.wait()
+    return _KILLED - exit_status if exit_status < 0 else exit_status
+
+
+def _in_foreground() -> bool:
+    """Then the terminal has already sent Ctrl-C to the command too."""
+    return sys.platform == "win32" or any(
+        os.isatty(stream) and os.tcgetpgrp(stream) == os.getpgrp() for stream in range(3)
+    )

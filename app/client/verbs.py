@@ -1,0 +1,337 @@
+"""Kubernetes' verbs as methods on plain dicts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from time import monotonic
+from typing import Literal, TypeAlias
+from urllib.parse import urlencode
+
+import orjson
+
+from ...domain.json_types import Json, Object
+from ...domain.objects.paths import dig
+from ...ports.kube_api import KubeApi, Request
+from .errors import ApiError, answer, check
+from .resources import Resources, Served
+from .watching import Watch
+
+Selector: TypeAlias = str | Mapping[str, str] | None
+Validation: TypeAlias = Literal["Strict", "Warn", "Ignore"] | None
+Objects: TypeAlias = list[Object]
+
+MANAGER = "kubeling"
+_PATCH_TYPES = {
+    "merge": "application/merge-patch+json",
+    "json": "application/json-patch+json",
+    "strategic": "application/strategic-merge-patch+json",
+    "apply": "application/apply-patch+yaml",
+}
+
+
+def _selector(selector: Selector) -> str | None:
+    if isinstance(selector, Mapping):
+        return ",".join(f"{key}={value}" for key, value in selector.items())
+    return selector
+
+
+def _target(path: str, query: Mapping[str, object]) -> str:
+    given = {key: value for key, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given)}" if given else path
+
+
+def _write_query(manager: str | None, dry_run: bool, validation: Validation) -> dict[str, object]:
+    return {
+        "fieldManager": manager,
+        "dryRun": "All" if dry_run else None,
+        "fieldValidation": validation,
+    }
+
+
+def _name(name: Json) -> str:
+    """An empty name would address the whole collection."""
+    if not name or not isinstance(name, str):
+        raise ValueError(f"an object's name is needed, not {name!r}")
+    return name
+
+
+def _goal(until: str | Callable[[Object], object]) -> Callable[[Object | None], object]:
+    if callable(until):
+        return lambda obj: obj is not None and until(obj)
+    if until in ("delete", "create"):
+        return lambda obj: (obj is None) == (until == "delete")
+    type_, _, value = until.removeprefix("condition=").lower().partition("=")
+    return lambda obj: any(
+        (str(each.get("type")).lower(), str(each.get("status")).lower()) == (type_, value or "true")
+        for each in dig(obj, "status", "conditions") or ()
+    )
+
+
+class Verbs:
+    def __init__(self, api: KubeApi) -> None:
+        self.api = api
+        self._resources = Resources(api)
+
+    def _send(
+        self,
+        method: str,
+        locate: Callable[[], str],
+        query: Mapping[str, object],
+        body: Json = None,
+        media: str = "application/json",
+    ) -> Json:
+        headers = {"User-Agent": MANAGER, "Accept": "application/json", "Content-Type": media}
+        data = b"" if body is None else orjson.dumps(body)
+        path = locate()
+        try:
+            return answer(self.api.send(Request(method, _target(path, query), data, headers)))
+        except ApiError as error:
+            if error.code != 404 or dig(error.status, "details", "name"):
+                raise
+            # The path itself is unknown: its definition may have changed since discovery.
+            self._resources.forget()
+            if (fresh := locate()) == path:
+                raise
+        return answer(self.api.send(Request(method, _target(fresh, query), data, headers)))
+
+    def _item(
+        self,
+        resource: str,
+        name: str,
+        namespace: str | None,
+        subresource: str | None,
+        api_version: str | None,
+    ) -> Callable[[], str]:
+        return lambda: self._resources.named(resource, api_version).path(
+            namespace or "default", _name(name), subresource
+        )
+
+    def _home(
+        self,
+        obj: Object,
+        namespace: str | None,
+        resource: str | None,
+        subresource: str | None,
+        api_version: str | None,
+        *,
+        named: bool,
+    ) -> Callable[[], str]:
+        """Where an object that says what it is belongs."""
+        if not isinstance(obj, dict):
+            raise TypeError(f"an object is a dict, not {type(obj).__name__}")
+        version, kind = api_version or obj.get("apiVersion"), obj.get("kind")
+
+        def served() -> Served:
+            if resource:
+                return self._resources.named(resource, api_version if subresource else version)
+            if not version or not kind:
+                raise ValueError("the object needs an apiVersion and a kind")
+            return self._resources.of_kind(version, kind, subresource)
+
+        space = namespace or dig(obj, "metadata", "namespace") or "default"
+        name = _name(dig(obj, "metadata", "name")) if named or subresource else None
+        return lambda: served().path(space, name, subresource)
+
+    def get(
+        self,
+        resource: str,
+        name: str,
+        *,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        api_version: str | None = None,
+    ) -> Object:
+        """One object. `resource` is any name that kubectl takes."""
+        return self._send(
+            "GET", self._item(resource, name, namespace, subresource, api_version), {}
+        )
+
+    def _page(
+        self, resource: str, namespace: str | None, api_version: str | None, **query: object
+    ) -> Object:
+        page = self._send(
+            "GET", lambda: self._resources.named(resource, api_version).path(namespace), query
+        )
+        names = {
+            "apiVersion": page["apiVersion"],
+            "kind": self._resources.named(resource, api_version).kind,
+        }
+        return page | {"items": [names | item for item in page["items"] or ()]}
+
+    def list(
+        self,
+        resource: str,
+        *,
+        namespace: str | None = None,
+        labels: Selector = None,
+        fields: Selector = None,
+        api_version: str | None = None,
+    ) -> Objects:
+        """Whole objects, from all namespaces unless one is given."""
+        selectors = {"labelSelector": _selector(labels), "fieldSelector": _selector(fields)}
+        return self._page(resource, namespace, api_version, **selectors)["items"]
+
+    def create(
+        self,
+        obj: Object,
+        *,
+        namespace: str | None = None,
+        resource: str | None = None,
+        subresource: str | None = None,
+        api_version: str | None = None,
+        manager: str | None = None,
+        dry_run: bool = False,
+        validation: Validation = None,
+    ) -> Object:
+        """Store a new object, and return it as stored."""
+        home = self._home(obj, namespace, resource, subresource, api_version, named=False)
+        return self._send("POST", home, _write_query(manager, dry_run, validation), obj)
+
+    def update(
+        self,
+        obj: Object,
+        *,
+        namespace: str | None = None,
+        resource: str | None = None,
+        subresource: str | None = None,
+        api_version: str | None = None,
+        manager: str | None = None,
+        dry_run: bool = False,
+        validation: Validation = None,
+    ) -> Object:
+        """Replace an object. If it holds a resourceVersion, that must be the current one."""
+        home = self._home(obj, namespace, resource, subresource, api_version, named=True)
+        return self._send("PUT", home, _write_query(manager, dry_run, validation), obj)
+
+    def patch(
+        self,
+        resource: str,
+        name: str,
+        patch: Object | Sequence[Object],
+        *,
+        type: Literal["merge", "json", "strategic", "apply"] = "merge",
+        namespace: str | None = None,
+        subresource: str | None = None,
+        api_version: str | None = None,
+        manager: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        validation: Validation = None,
+    ) -> Object:
+        """Change part of an object, and return the whole."""
+        if type not in _PATCH_TYPES:
+            raise ValueError(f"a patch's type is one of {', '.join(_PATCH_TYPES)}, not {type!r}")
+        query = _write_query(manager or MANAGER, dry_run, validation) | {
+            "force": "true" if force else None
+        }
+        item = self._item(resource, name, namespace, subresource, api_version)
+        return self._send("PATCH", item, query, patch, _PATCH_TYPES[type])
+
+    def _apply(
+        self,
+        obj: Object,
+        namespace: str | None,
+        subresource: str | None,
+        manager: str,
+        force: bool,
+        dry_run: bool,
+    ) -> Object:
+        home = self._home(
+            obj, dig(obj, "metadata", "namespace") or namespace, None, subresource, None, named=True
+        )
+        query = _write_query(manager, dry_run, None) | {"force": "true" if force else None}
+        return self._send("PATCH", home, query, obj, _PATCH_TYPES["apply"])
+
+    def delete(
+        self,
+        resource: str,
+        name: str,
+        *,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        api_version: str | None = None,
+        grace_period: int | None = None,
+        propagation: Literal["Background", "Foreground", "Orphan"] | None = None,
+        dry_run: bool = False,
+    ) -> Object:
+        """Returns what the server sends: a `Status`, or the object's last state."""
+        query = {
+            "gracePeriodSeconds": grace_period,
+            "propagationPolicy": propagation,
+            "dryRun": "All" if dry_run else None,
+        }
+        return self._send(
+            "DELETE", self._item(resource, name, namespace, subresource, api_version), query
+        )
+
+    def watch(
+        self,
+        resource: str,
+        name: str | None = None,
+        *,
+        namespace: str | None = None,
+        labels: Selector = None,
+        fields: Selector = None,
+        resource_version: str | None = None,
+        api_version: str | None = None,
+        timeout: float | None = None,
+    ) -> Watch:
+        """Events as `{"type", "object"}`: one for each object now, or those after a version."""
+        by_field = filter(None, (_selector(fields), name and f"metadata.name={name}"))
+        query = {
+            "watch": "true",
+            "labelSelector": _selector(labels),
+            "fieldSelector": ",".join(by_field),
+            "resourceVersion": resource_version,
+        }
+        path = self._resources.named(resource, api_version).path(namespace)
+        response = check(self.api.send(Request("GET", _target(path, query))))
+        if response.stream is None:
+            raise TypeError("the KubeApi answered a watch without a stream")
+        return Watch(response.stream, timeout)
+
+    def wait(
+        self,
+        resource: str,
+        name: str,
+        until: str | Callable[[Object], object],
+        *,
+        namespace: str | None = None,
+        api_version: str | None = None,
+        timeout: float | None = 30,
+    ) -> Object | None:
+        """Block until the object is as wanted and return it, or raise `TimeoutError`.
+
+        `until` is a function of the object, the type of a condition that must be true
+        (or `Type=Value`), `create` or `delete`.
+        """
+        reached, namespace = _goal(until), namespace or "default"
+        deadline = None if timeout is None else monotonic() + timeout
+        while True:
+            page = self._page(
+                resource, namespace, api_version, fieldSelector=f"metadata.name={_name(name)}"
+            )
+            latest = next(iter(page["items"]), None)
+            if reached(latest):
+                return latest
+            left = None if deadline is None else deadline - monotonic()
+            if left is not None and left <= 0:
+                state = (
+                    "it does not exist"
+                    if latest is None
+                    else f"its status is {latest.get('status')}"
+                )
+                raise TimeoutError(
+                    f"{resource} {name!r} was not as wanted within {timeout} s: {state}"
+                )
+            since = page["metadata"]["resourceVersion"]
+            with self.watch(
+                resource,
+                name,
+                namespace=namespace,
+                resource_version=since,
+                api_version=api_version,
+                timeout=left,
+            ) as events:
+                for event in events:
+                    latest = None if event["type"] == "DELETED" else event["object"]
+                    if reached(latest):
+                        return latest

@@ -1,0 +1,142 @@
+"""The composition root: `Client` and `Cluster`, wired to their adapters as each is first needed."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike, fspath
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
+
+from ..adapters.file.schemas import PACKAGED
+from ..adapters.system.sources import SystemClock, SystemEntropy
+from ..domain.json_types import Object
+from ..ports.clock import Clock
+from ..ports.entropy import Entropy
+from ..ports.kube_api import KubeApi, Request
+from .client import sources
+from .client.impersonation import Impersonating
+from .client.verbs import MANAGER, Objects, Verbs
+from .server.plane import Plane
+from .server.server import MAX_BODY, Server
+
+if TYPE_CHECKING:
+    from ..adapters.http.server import LoopbackServer
+    from ..adapters.http.transport import Transport
+
+Source: TypeAlias = PathLike[str] | str | bytes | Object
+
+
+class Client(Verbs):
+    """Verbs on plain dicts, and ways in for other clients, over any `KubeApi`."""
+
+    def __init__(self, api: KubeApi) -> None:
+        super().__init__(api)
+        self._may_block: Callable[[Request], bool] = lambda _: True
+
+    def apply(
+        self,
+        source: Source | Iterable[Source],
+        *,
+        namespace: str | None = None,
+        subresource: str | None = None,
+        manager: str = MANAGER,
+        force: bool = False,
+        dry_run: bool = False,
+    ) -> Objects:
+        """Server-side apply of a file, a folder, YAML text, a dict, or a list of these.
+
+        Everything is read before anything is applied. Definitions and namespaces go first, and
+        `namespace` is for the objects that name none.
+        """
+        objects = sources.in_order(_objects_in(source))
+        return [
+            self._apply(obj, namespace, subresource, manager, force, dry_run) for obj in objects
+        ]
+
+    def as_user(self, user: str, *, groups: Iterable[str] = ()) -> "Client":
+        """A client that impersonates `user`."""
+        client = Client(Impersonating(self.api, user, groups))
+        client._may_block = self._may_block
+        return client
+
+    def transport(self) -> "Transport":
+        """For `transport=` of an httpx or httpx2 client, sync or async."""
+        from ..adapters.http.transport import transport_for
+
+        return transport_for(self.api, self._may_block)
+
+    def api_client(self) -> Any:
+        """A `kubernetes.client.ApiClient` that uses no socket."""
+        from ..adapters.k8s.official import api_client
+
+        return api_client(self.api, self._may_block)
+
+    def async_api_client(self) -> Any:
+        """A `kubernetes.aio.client.ApiClient` that uses no socket."""
+        from ..adapters.k8s.official_async import async_api_client
+
+        return async_api_client(self.api, self._may_block)
+
+
+def _objects_in(source: object) -> Iterable[Object]:
+    if isinstance(source, str | bytes):
+        return sources.objects_in_text(source)
+    if isinstance(source, dict):
+        return sources.objects_given(source)
+    if isinstance(source, Iterable):
+        return [obj for each in source for obj in _objects_in(each)]
+    if not isinstance(source, PathLike):
+        raise TypeError(f"apply takes a Path, YAML text, a dict or a list of these, not {source!r}")
+    from pathlib import Path
+
+    from ..adapters.file.manifests import read_manifests
+
+    path = Path(source)
+    path.stat()  # a missing path is a FileNotFoundError
+    return sources.objects_read(read_manifests(path), fspath(path))
+
+
+class Cluster(Client):
+    """A Kubernetes API server in this process. It has no thread, socket or key until `serve`."""
+
+    def __init__(
+        self,
+        *,
+        clock: Clock | None = None,
+        entropy: Entropy | None = None,
+        max_body: int = MAX_BODY,
+    ) -> None:
+        if max_body < 1:
+            raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
+        plane = Plane(PACKAGED, clock or SystemClock(), entropy or SystemEntropy())
+        self._server = Server(plane, max_body)
+        self._listeners: list[LoopbackServer] = []
+        super().__init__(self._server)
+        self._may_block = self._server.may_block
+
+    def serve(
+        self, *, port: int = 0, kubeconfig: PathLike[str] | str | None = None
+    ) -> "LoopbackServer":
+        """Listen on loopback with TLS and a bearer token, until the result or the cluster closes."""
+        from pathlib import Path
+
+        from ..adapters.http.server import LoopbackServer
+
+        listener = LoopbackServer(
+            self.api,
+            port=port,
+            kubeconfig=None if kubeconfig is None else Path(kubeconfig),
+            max_body=self._server.max_body,
+            accepts_token=self._server.accepts_token,
+        )
+        self._listeners.append(listener)
+        return listener
+
+    def close(self) -> None:
+        """End all watches and stop all listeners. Later requests get 503."""
+        self._server.close()
+        while self._listeners:
+            self._listeners.pop().close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

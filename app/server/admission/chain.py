@@ -1,0 +1,76 @@
+"""The admission plug-ins, in the order in which kube-apiserver runs them.
+
+A plug-in is a module of this package with `mutate(attempt) -> Object`, `validate(attempt) -> None`
+or both, and refuses by raising `Refused`. It is imported when a request first concerns it. No lock
+is held while it runs.
+"""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from ....domain.json_types import Object
+from ..plane import load_part
+from .attempt import Attempt
+
+
+class _Plugin(NamedTuple):
+    module: str
+    # Such as `pods` or `deployments.apps/scale`; none means all.
+    resources: tuple[str, ...] = ()
+    # A collection: while it is empty, the plug-in has nothing to do.
+    configured_by: str = ""
+
+
+_PLUGINS = (
+    _Plugin("namespace_lifecycle"),
+    # LimitRanger
+    # TaintNodesByCondition
+    # PodSecurity
+    # Priority
+    # DefaultTolerationSeconds
+    # DefaultStorageClass
+    # StorageObjectInUseProtection
+    # PersistentVolumeClaimResize
+    # RuntimeClass
+    # CertificateApproval
+    # CertificateSigning
+    # CertificateSubjectRestriction
+    # DefaultIngressClass
+    # MutatingAdmissionWebhook
+    # ValidatingAdmissionPolicy
+    # ValidatingAdmissionWebhook
+)
+
+
+@lru_cache(maxsize=1024)
+def _concerned(resource: str, subresource: str) -> tuple[_Plugin, ...]:
+    path = f"{resource}/{subresource}" if subresource else resource
+    return tuple(each for each in _PLUGINS if not each.resources or path in each.resources)
+
+
+@cache
+def _step(module: str, phase: str) -> Any:
+    return getattr(load_part(f"admission.{module}"), phase, None)
+
+
+def _steps(attempt: Attempt, phase: str) -> list[Any]:
+    call = attempt.call
+    return [
+        step
+        for plugin in _concerned(call.type.resource, call.subresource)
+        if not plugin.configured_by or call.plane.store.has_any(plugin.configured_by)
+        if (step := _step(plugin.module, phase))
+    ]
+
+
+def mutate(attempt: Attempt) -> Object:
+    for step in _steps(attempt, "mutate"):
+        changed = step(attempt)
+        if changed is not attempt.object:
+            attempt = attempt._replace(object=changed)
+    return attempt.object
+
+
+def validate(attempt: Attempt) -> None:
+    for step in _steps(attempt, "validate"):
+        step(attempt)

@@ -1,0 +1,1 @@
+"""Which resource types are served, and how each reads and presents its objects."""

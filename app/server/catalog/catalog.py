@@ -1,0 +1,61 @@
+"""Everything that one cluster serves: the built-in types and those of its definitions."""
+
+import re
+from collections.abc import Sequence
+
+from .built_in import BuiltIns
+from .group_version import GroupVersion
+from .resource_type import ResourceType
+
+
+def _version_order(api_version: str) -> tuple[str, int, int, int, str]:
+    """By group; then stable before beta before alpha, the highest first; then other names."""
+    group, _, version = api_version.rpartition("/")
+    parts = re.fullmatch(r"v(\d+)(?:(alpha|beta)(\d+))?", version)
+    if not parts:
+        return group, 3, 0, 0, version
+    return group, (None, "beta", "alpha").index(parts[2]), -int(parts[1]), -int(parts[3] or 0), ""
+
+
+class Catalog:
+    """Readers take no lock: a change replaces the dictionaries, and has one writer at a time."""
+
+    def __init__(self, built_ins: BuiltIns) -> None:
+        self.built_ins = built_ins
+        self._custom: dict[str, GroupVersion] = {}
+        self._defined: dict[str, Sequence[ResourceType]] = {}
+
+    def group_version(self, api_version: str) -> GroupVersion | None:
+        return self.built_ins.group_version(api_version) or self._custom.get(api_version)
+
+    def group_versions(self) -> list[GroupVersion]:
+        """In the order of discovery."""
+        names = self.built_ins.api_versions + sorted(self._custom, key=_version_order)
+        return [served for name in dict.fromkeys(names) if (served := self.group_version(name))]
+
+    def type(self, api_version: str, plural: str) -> ResourceType:
+        """A type that is known to be served."""
+        served = self.group_version(api_version)
+        if served is None:
+            raise KeyError(api_version)
+        return served.types[plural]
+
+    def type_of_kind(self, api_version: str, kind: str) -> ResourceType | None:
+        served = self.group_version(api_version)
+        return next((t for t in served.types.values() if t.kind == kind), None) if served else None
+
+    def defined(self, resource: str) -> Sequence[ResourceType]:
+        """The served versions of the definition named `resource`."""
+        return self._defined.get(resource, ())
+
+    def define(self, resource: str, types: Sequence[ResourceType]) -> None:
+        """Serve `types` in place of whatever the definition named `resource` had before."""
+        custom = dict(self._custom)
+        for api_version in dict.fromkeys(t.api_version for t in (*self.defined(resource), *types)):
+            before = custom.pop(api_version, GroupVersion(api_version, ())).types.values()
+            members = [type_ for type_ in before if type_.resource != resource]
+            members += [type_ for type_ in types if type_.api_version == api_version]
+            if members:
+                custom[api_version] = GroupVersion(api_version, members)
+        others = {name: kept for name, kept in self._defined.items() if name != resource}
+        self._custom, self._defined = custom, others | {resource: types} if types else others

@@ -1,0 +1,194 @@
+"""OpenAPI documents, made from the routes that are served."""
+
+import re
+from hashlib import sha256
+from weakref import WeakKeyDictionary
+
+import orjson
+
+from ....domain.json_types import Json, Object
+from ....domain.routing.negotiation import JSON, YAML
+from ....domain.routing.target import prefix_of
+from ..catalog.built_in import BuiltIns
+from ..catalog.catalog import Catalog
+from ..catalog.group_version import GroupVersion, Route, routes_of
+from .openapi_schemas import Schemas
+
+_WRITE = {"dryRun": "string", "fieldManager": "string", "fieldValidation": "string"}
+_SELECT = {
+    "allowWatchBookmarks": "boolean",
+    "continue": "string",
+    "fieldSelector": "string",
+    "labelSelector": "string",
+    "limit": "integer",
+    "resourceVersion": "string",
+    "resourceVersionMatch": "string",
+    "sendInitialEvents": "boolean",
+    "timeoutSeconds": "integer",
+    "watch": "boolean",
+}
+_DELETE = {
+    "dryRun": "string",
+    "gracePeriodSeconds": "integer",
+    "orphanDependents": "boolean",
+    "propagationPolicy": "string",
+}
+# For each verb: its action, the word that its operation's id opens with, and its parameters.
+_VERBS: dict[str, tuple[str, str, dict[str, str]]] = {
+    "get": ("get", "read", {}),
+    "list": ("list", "list", _SELECT),
+    "watch": ("watch", "watch", _SELECT),
+    "create": ("post", "create", _WRITE),
+    "update": ("put", "replace", _WRITE),
+    "patch": ("patch", "patch", _WRITE | {"force": "boolean"}),
+    "delete": ("delete", "delete", _DELETE),
+    "deletecollection": ("deletecollection", "deleteCollection", _SELECT | _DELETE),
+}
+_PATCHES = ("apply-patch+yaml", "json-patch+json", "merge-patch+json", "strategic-merge-patch+json")
+_NOT_IN_VERSION_2 = ("allOf", "anyOf", "oneOf", "not", "nullable")
+
+_documents: WeakKeyDictionary[GroupVersion, bytes] = WeakKeyDictionary()
+
+
+def _parameter(name: str, place: str, type_: str) -> Object:
+    parameter = {"name": name, "in": place, "schema": {"type": type_, "uniqueItems": True}}
+    return parameter | {"required": True} if place == "path" else parameter
+
+
+def _content(schema: Object, *media: str) -> Object:
+    return {"content": {each: {"schema": schema} for each in media or (JSON, YAML)}}
+
+
+def _operation_id(route: Route, template: str) -> str:
+    type_ = route.type
+    words = re.split(r"[.-]", type_.group.removesuffix(".k8s.io") or "core")
+    scoped = "{namespace}" in template
+    parts = [
+        *(word.capitalize() for word in (*words, type_.version)),
+        "Namespaced" * scoped + type_.kind + route.subresource.capitalize(),
+        "List" * (route.verb == "watch" and "{name}" not in template),
+        "ForAllNamespaces" * (type_.namespaced and not scoped) + "WithPath" * ("{path" in template),
+    ]
+    return _VERBS[route.verb][1] + "".join(parts)
+
+
+def _operation(schemas: Schemas, route: Route, template: str) -> Object:
+    type_, verb, subresource = route
+    entry = type_.subresources[subresource] if subresource else type_.entries[0]
+    action, _, parameters = _VERBS[verb]
+    answer = schemas.of_entry(type_, entry, listed=verb == "list")
+    operation: Object = {}
+    if verb in ("create", "update"):
+        operation["requestBody"] = _content(answer) | {"required": True}
+    elif verb == "patch":
+        media = [f"application/{each}" for each in _PATCHES[: 3 if type_.definition else None]]
+        operation["requestBody"] = _content(schemas.built_in("meta.v1.Patch"), *media)
+    elif verb == "watch":
+        answer = schemas.built_in("meta.v1.WatchEvent")
+    elif verb.startswith("delete"):
+        operation["requestBody"] = _content(schemas.built_in("meta.v1.DeleteOptions"))
+        answer = schemas.built_in("meta.v1.Status")
+    return operation | {
+        "operationId": _operation_id(route, template),
+        "parameters": [_parameter(name, "query", kind) for name, kind in parameters.items()],
+        "responses": {
+            "201" if verb == "create" else "200": {"description": "OK"} | _content(answer),
+            "401": {"description": "Unauthorized"},
+        },
+        "x-kubernetes-action": action,
+        "x-kubernetes-group-version-kind": {
+            "group": entry.get("group", type_.group),
+            "version": entry.get("version", type_.version),
+            "kind": entry["kind"],
+        },
+    }
+
+
+def _paths(schemas: Schemas, served: GroupVersion) -> Object:
+    paths: Object = {}
+    for type_ in served.types.values():
+        for template, method, route in routes_of(type_):
+            variables = [
+                _parameter(name, "path", "string") for name in re.findall(r"{(\w+)", template)
+            ]
+            path = paths.setdefault(template.replace(":*", ""), {"parameters": variables})
+            path[method.lower()] = _operation(schemas, route, template)
+    return paths
+
+
+def _info(built_ins: BuiltIns) -> Object:
+    version = built_ins.schemas.digest("version")
+    return {"title": "Kubernetes", "version": f"{version['major']}.{version['minor']}"}
+
+
+def index(catalog: Catalog) -> bytes:
+    def entry(served: GroupVersion) -> Object:
+        layouts = " ".join(f"{type_.plural} {type_.layout}" for type_ in served.types.values())
+        digest = sha256(layouts.encode()).hexdigest().upper()
+        return {"serverRelativeURL": f"/openapi/v3{prefix_of(served.api_version)}?hash={digest}"}
+
+    paths = {prefix_of(each.api_version)[1:]: entry(each) for each in catalog.group_versions()}
+    return orjson.dumps({"paths": paths})
+
+
+def version_3(built_ins: BuiltIns, served: GroupVersion) -> bytes:
+    if served not in _documents:
+        schemas = Schemas(built_ins)
+        document = {"openapi": "3.0.0", "info": _info(built_ins), "paths": _paths(schemas, served)}
+        components = {"schemas": dict(sorted(schemas.by_name.items()))}
+        _documents[served] = orjson.dumps(document | {"components": components})
+    return _documents[served]
+
+
+def _older_schema(schema: Json) -> Json:
+    """A schema in what OpenAPI 2 can say."""
+    if not isinstance(schema, dict):
+        return schema
+    older = {key: value for key, value in schema.items() if key not in _NOT_IN_VERSION_2}
+    if reference := schema.get("$ref") or schema.get("allOf", [{}])[0].get("$ref"):
+        older["$ref"] = reference.replace("components/schemas", "definitions")
+    elif "oneOf" in schema and all("type" in choice for choice in schema["oneOf"]):
+        older["type"] = "string"
+    if "properties" in schema:
+        older["properties"] = {key: _older_schema(v) for key, v in schema["properties"].items()}
+    for key in {"items", "additionalProperties"} & schema.keys():
+        older[key] = _older_schema(schema[key])
+    older.pop("default", None)
+    return older
+
+
+def _older_parameter(parameter: Object) -> Object:
+    return {key: value for key, value in parameter.items() if key != "schema"} | parameter["schema"]
+
+
+def _older_operation(operation: Object) -> Object:
+    def schema_in(holder: Object) -> Object:
+        return {"schema": _older_schema(next(iter(holder["content"].values()))["schema"])}
+
+    older = dict(operation, parameters=list(map(_older_parameter, operation["parameters"])))
+    if body := older.pop("requestBody", None):
+        older["consumes"] = list(body["content"])
+        older["parameters"].append({"name": "body", "in": "body"} | schema_in(body))
+    older["responses"] = {
+        code: {"description": reply["description"]}
+        | (schema_in(reply) if "content" in reply else {})
+        for code, reply in operation["responses"].items()
+    }
+    return older
+
+
+def version_2(catalog: Catalog) -> bytes:
+    schemas = Schemas(catalog.built_ins)
+    paths = {
+        template: {
+            key: list(map(_older_parameter, part))
+            if key == "parameters"
+            else _older_operation(part)
+            for key, part in path.items()
+        }
+        for served in catalog.group_versions()
+        for template, path in _paths(schemas, served).items()
+    }
+    definitions = {name: _older_schema(schemas.by_name[name]) for name in sorted(schemas.by_name)}
+    document = {"swagger": "2.0", "info": _info(catalog.built_ins), "paths": paths}
+    return orjson.dumps(document | {"definitions": definitions})

@@ -1,0 +1,113 @@
+"""The schemas of an OpenAPI document: those that its resources name, and all that they reach."""
+
+from collections.abc import Iterator
+
+from ....domain.json_types import Json, Object
+from ....domain.kinds.apiextensions.serving import schema_of
+from ....domain.schema.library import OBJECT_META, name_in_reference, type_name
+from ....domain.schema.structural import EMBEDDED
+from ..catalog.built_in import BuiltIns
+from ..catalog.resource_type import ResourceType
+
+_LIST_META, _TYPE_META = "meta.v1.ListMeta", "meta.v1.Status"
+
+
+def _references(value: Json) -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            yield from _references(item)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from (item,) if key == "$ref" and isinstance(item, str) else _references(item)
+
+
+def _pointer(full_name: str) -> Object:
+    return {"$ref": f"#/components/schemas/{full_name}"}
+
+
+class Schemas:
+    def __init__(self, built_ins: BuiltIns) -> None:
+        self._library, self._source = built_ins.library, built_ins.schemas
+        self.by_name: dict[str, Object] = {}
+
+    def built_in(self, name: str) -> Object:
+        """A reference to a built-in type, whose schema is added if it is new."""
+        schema = self._library.schema(name)
+        if not schema and "JSON" not in name:
+            return {"type": "string"}  # options that travel in the query have no schema
+        full_name = self._library.full_name(name)
+        if full_name not in self.by_name:
+            self.by_name[full_name] = self._described(name, schema)
+            for reference in _references(schema):
+                self.built_in(name_in_reference(reference))
+        return _pointer(full_name)
+
+    def _described(self, name: str, schema: Object) -> Object:
+        prose = self._source.descriptions(name)
+        described = dict(schema)
+        if "" in prose:
+            described["description"] = prose[""]
+        if "properties" in schema:
+            described["properties"] = {
+                key: field | {"description": prose[key]} if key in prose else field
+                for key, field in schema["properties"].items()
+            }
+        return described
+
+    def of_entry(self, type_: ResourceType, entry: Object, *, listed: bool = False) -> Object:
+        """A reference to the kind of a discovery entry, or to its list."""
+        if "version" in entry:
+            return self.built_in(type_name(f"{entry['group']}/{entry['version']}", entry["kind"]))
+        kind = type_.list_kind if listed else entry["kind"]
+        if not type_.definition:
+            return self.built_in(type_name(type_.api_version, kind))
+        full_name = ".".join([*reversed(type_.group.split(".")), type_.version, kind])
+        if full_name not in self.by_name:
+            schema = self._custom_list(type_) if listed else self._custom(type_, type_.definition)
+            identity = {"group": type_.group, "kind": kind, "version": type_.version}
+            self.by_name[full_name] = schema | {"x-kubernetes-group-version-kind": [identity]}
+        return _pointer(full_name)
+
+    def _with_standard_fields(self, schema: Object, metadata: str) -> Object:
+        prose = self._source.descriptions(_TYPE_META)
+        names = {
+            key: {"type": "string"} | ({"description": prose[key]} if key in prose else {})
+            for key in ("apiVersion", "kind")
+        }
+        standard = names | {"metadata": {"allOf": [self.built_in(metadata)]}}
+        return schema | {"properties": schema.get("properties", {}) | standard}
+
+    def _custom(self, type_: ResourceType, definition: Object) -> Object:
+        version = next(v for v in definition["spec"]["versions"] if v["name"] == type_.version)
+        schema = self._with_standard_fields(self._published(schema_of(version)), OBJECT_META)
+        if "selectableFields" in version:
+            paths = [{"fieldPath": each["jsonPath"][1:]} for each in version["selectableFields"]]
+            schema["x-kubernetes-selectable-fields"] = paths
+        return schema
+
+    def _published(self, schema: Object) -> Object:
+        """An embedded resource shows the fields that every resource has."""
+        published = dict(schema)
+        if "properties" in schema:
+            published["properties"] = {
+                k: self._published(v) for k, v in schema["properties"].items()
+            }
+        for key in ("items", "additionalProperties"):
+            if isinstance(schema.get(key), dict):
+                published[key] = self._published(schema[key])
+        if schema.get(EMBEDDED):
+            published["required"] = list(
+                dict.fromkeys([*schema.get("required", ()), "kind", "apiVersion"])
+            )
+            return self._with_standard_fields(published, OBJECT_META)
+        return published
+
+    def _custom_list(self, type_: ResourceType) -> Object:
+        items = {"type": "array", "items": self.of_entry(type_, type_.entries[0])}
+        schema = {
+            "description": f"{type_.list_kind} is a list of {type_.kind}",
+            "type": "object",
+            "required": ["items"],
+            "properties": {"items": items},
+        }
+        return self._with_standard_fields(schema, _LIST_META)

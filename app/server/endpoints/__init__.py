@@ -1,0 +1,1 @@
+"""Resources and subresources that are not served by the standard verbs."""

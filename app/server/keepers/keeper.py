@@ -1,0 +1,40 @@
+"""What a kind may do around its writes, when pure rules are not enough."""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from ....domain.json_types import Object
+from ....domain.objects.record import Record
+from ..admission.attempt import Attempt
+from ..catalog.resource_type import ResourceType
+from ..plane import Plane, load_part
+
+# By collection, the module of this package whose `KEEPER` class looks after it.
+_KEEPERS = {
+    "customresourcedefinitions.apiextensions.k8s.io": "definitions",
+}
+
+
+class Keeper:
+    """A cluster has one of each kind, made on first use. This one does nothing."""
+
+    def __init__(self, plane: Plane) -> None:
+        self.plane = plane
+
+    def reserve(self, attempt: Attempt) -> AbstractContextManager[Object]:
+        """Entered after mutating admission, and left once the write is stored or has failed.
+
+        It gives the object that the create or update goes on with. Admission code runs inside,
+        so it must hold no lock meanwhile.
+        """
+        return nullcontext(attempt.object)
+
+    def stored(self, before: Record | None, after: Record | None) -> None:
+        """Called after each change, before the client is answered.
+
+        Calls for racing writes may come in any order; the store has the truth.
+        """
+
+
+def keeper_of(plane: Plane, type_: ResourceType) -> Keeper:
+    module = "custom_objects" if type_.definition else _KEEPERS.get(type_.collection)
+    return plane.part(load_part(f"keepers.{module}").KEEPER if module else Keeper)

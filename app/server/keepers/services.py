@@ -1,0 +1,123 @@
+"""Keeps any two services from holding the same address or node port.
+
+The stored services say what is in use. They are read once, and then each again when it is written.
+A write in flight adds its own claims until it is stored or has failed. An IPAddress object follows
+each address that is held, and one that somebody else made keeps its address from being given out.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import NamedTuple
+
+import orjson
+
+from ....domain.json_types import Object
+from ....domain.kinds.addresses import Network
+from ....domain.kinds.core.services import allocation
+from ....domain.kinds.networking.ip_address import address_of_service
+from ....domain.kinds.networking.service_cidr import usable_ranges
+from ....domain.objects.record import Record
+from ..admission.attempt import Attempt
+from ..plane import Plane
+from ..refusal import or_refuse
+from .housekeeping import amend, insert
+from .keeper import Keeper
+
+_SERVICES = "services"
+_ADDRESSES = "ipaddresses.networking.k8s.io"
+_RANGES = "servicecidrs.networking.k8s.io"
+
+
+class _Holding(NamedTuple):
+    revision: int = 0
+    address: str | None = None
+    ports: frozenset[int] = frozenset()
+
+    @classmethod
+    def of(cls, service: Object, revision: int = 0) -> "_Holding":
+        ports = frozenset(allocation.held_ports(service))
+        return cls(revision, allocation.held_address(service), ports)
+
+
+class _Claims:
+    """Addresses and ports, each with the number of services and writes that count on it."""
+
+    def __init__(self, plane: Plane) -> None:
+        self._store = plane.store
+        self._counts: Counter[object] = Counter()
+
+    def __contains__(self, claim: object) -> bool:
+        if claim in self._counts:
+            return True
+        return isinstance(claim, str) and self._store.get(_ADDRESSES, "", claim) is not None
+
+    def change(self, holding: _Holding, by: int) -> None:
+        for claim in filter(None, (holding.address, *holding.ports)):
+            self._counts[claim] += by
+            if not self._counts[claim]:
+                del self._counts[claim]
+
+
+def _ranges(plane: Plane) -> tuple[Network, ...]:
+    return tuple(dict.fromkeys([allocation.SERVICE_RANGE, *usable_ranges(plane.objects(_RANGES))]))
+
+
+class ServiceKeeper(Keeper):
+    def __init__(self, plane: Plane) -> None:
+        super().__init__(plane)
+        self._lock = Lock()
+        self._claims = _Claims(plane)
+        self._holdings: dict[tuple[str, str], _Holding] = {}
+        for record in plane.store.page(_SERVICES).records:
+            self._note((record.namespace, record.name), record)
+
+    @contextmanager
+    def reserve(self, attempt: Attempt) -> Iterator[Object]:
+        if attempt.call.subresource:
+            yield attempt.object
+            return
+        seed = int.from_bytes(self.plane.entropy.take(8))
+        ranges = self.plane.derived(_ranges, _RANGES)
+        supply = allocation.Supply(self._claims, self._claims, seed, attempt.dry_run, ranges)
+        with self._lock:
+            service = or_refuse(allocation.allocate(attempt.object, attempt.old, supply))
+            wanted = _Holding() if attempt.dry_run else _Holding.of(service)
+            self._claims.change(wanted, +1)
+        try:
+            yield service
+        finally:
+            with self._lock:
+                self._claims.change(wanted, -1)
+                self._catch_up(attempt.call.namespace, attempt.name)
+
+    def stored(self, before: Record | None, after: Record | None) -> None:
+        if record := after or before:
+            with self._lock:
+                self._catch_up(record.namespace, record.name)
+
+    def _note(self, key: tuple[str, str], record: Record | None) -> _Holding:
+        self._claims.change(self._holdings.pop(key, _Holding()), -1)
+        if record is None:
+            return _Holding()
+        holding = self._holdings[key] = _Holding.of(orjson.loads(record.body), record.revision)
+        self._claims.change(holding, +1)
+        return holding
+
+    def _catch_up(self, namespace: str, name: str) -> None:
+        record = self.plane.store.get(_SERVICES, namespace, name)
+        known = self._holdings.get((namespace, name), _Holding())
+        if known.revision == (record.revision if record else 0):
+            return
+        address = self._note((namespace, name), record).address
+        if address != known.address:
+            type_ = self.plane.catalog.type_of_kind("networking.k8s.io/v1", "IPAddress")
+            assert type_ is not None
+            if known.address:
+                amend(self.plane, type_, known.address, lambda _: None)
+            if address:
+                insert(self.plane, type_, address_of_service(address, namespace, name))
+
+
+KEEPER = ServiceKeeper

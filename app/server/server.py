@@ -1,0 +1,119 @@
+"""The embedded server: a `KubeApi` that answers every request itself."""
+
+from collections.abc import Callable
+from functools import cache
+
+from ...domain.codec.json import TOO_DEEP
+from ...domain.objects import status
+from ...domain.objects.names import path_segment
+from ...domain.objects.user import User
+from ...domain.objects.wording import quote
+from ...domain.routing.negotiation import JSON, METADATA, METADATA_LIST, TABLE, negotiate
+from ...domain.routing.router import Match, WrongMethod
+from ...domain.routing.target import Query, api_version_of, flag, split_target
+from ...ports.kube_api import Request, Response
+from ..log import logger
+from .access import gate
+from .call import Call
+from .catalog.group_version import Route
+from .plane import Plane, load_part
+from .refusal import Refused, or_refuse
+from .replies import check_view, status_reply, with_headers, with_warnings
+
+MAX_BODY = 3 * 1024 * 1024
+_VIEWS = (TABLE, METADATA, METADATA_LIST)
+_VERBS = {
+    "get": "verbs.reads:get",
+    "list": "verbs.reads:list_objects",
+    "watch": "verbs.watches:watch",
+    "create": "verbs.writes:create",
+    "update": "verbs.writes:update",
+    "patch": "verbs.patches:patch",
+    "delete": "verbs.deletes:delete",
+    "deletecollection": "verbs.deletes:delete_collection",
+}
+# What the standard verbs do not serve, by resource and subresource: each takes a `Call`.
+_ENDPOINTS = {
+    ("componentstatuses", ""): "endpoints.component_statuses:serve",
+}
+
+
+@cache
+def _handler(name: str) -> Callable[[Call], Response]:
+    module, _, function = name.partition(":")
+    return getattr(load_part(module), function)
+
+
+class Server:
+    def __init__(self, plane: Plane, max_body: int = MAX_BODY) -> None:
+        self.plane, self.max_body = plane, max_body
+        self._closed = False
+
+    def send(self, request: Request) -> Response:
+        warnings: list[str] = []
+        try:
+            response = self._answer(request, warnings)
+        except Refused as refusal:
+            accepted = negotiate(request.headers.text("Accept"), _VIEWS).value_or(None)
+            response = status_reply(refusal.status, accepted.media if accepted else JSON)
+        except RecursionError:
+            response = status_reply(status.bad_request(TOO_DEEP))
+        except Exception as error:
+            logger().exception("%s %s failed", request.method, request.target)
+            response = status_reply(status.internal_error(ascii(error)))
+        return with_warnings(response, warnings) if warnings else response
+
+    def may_block(self, request: Request) -> bool:
+        """Whether answering `request` could run code that is not the server's own."""
+        return False
+
+    def accepts_token(self, token: str) -> bool:
+        return gate.accepts_token(self.plane, token)
+
+    def close(self) -> None:
+        """End every watch and refuse all later requests."""
+        self._closed = True
+        self.plane.store.close()
+
+    def _answer(self, request: Request, warnings: list[str]) -> Response:
+        if self._closed:
+            raise Refused(status.unavailable("the cluster has been closed"))
+        path, query = split_target(request.target)
+        user = gate.admit(self.plane, request, path, query)
+        if len(request.body) > self.max_body:
+            raise Refused(status.too_large(f"limit is {self.max_body}"))
+        api_version = api_version_of(path)
+        served = self.plane.catalog.group_version(api_version) if api_version else None
+        # A client that is given an empty namespace asks for all of them in this way.
+        route = served and served.router.dispatch(
+            request.method, path.replace("/namespaces//", "/")
+        )
+        if isinstance(route, Match):
+            return self._serve(route, request, query, user, warnings)
+        if not isinstance(route, WrongMethod):
+            route = load_part("discovery.routes").ROUTER.dispatch(request.method, path)
+        if isinstance(route, WrongMethod):
+            allow = [("Allow", ", ".join(route.allow))]
+            return with_headers(status_reply(status.NO_SUCH_METHOD), allow)
+        return load_part("discovery.routes").serve(self.plane, route, request, path, query)
+
+    def _serve(
+        self, match: Match[Route], request: Request, query: Query, user: User, warnings: list[str]
+    ) -> Response:
+        type_, verb, subresource = match.handler
+        namespace, name = match.variables.get("namespace", ""), match.variables.get("name", "")
+        for label, value in (("Namespace", namespace), ("Name", name)):
+            if (value in (".", "..") or "%" in value) and (problems := path_segment(value)):
+                message = f"{label} parameter invalid: {quote(value)}: {';'.join(problems)}"
+                raise Refused(status.bad_request(message))
+        format_ = or_refuse(negotiate(request.headers.text("Accept"), _VIEWS))
+        if format_.view and verb not in ("list", "deletecollection"):
+            check_view(format_, listing=False)
+        if type_.rules.deprecation:
+            warnings.append(type_.rules.deprecation)
+        if verb == "list" and flag(query, "watch"):
+            verb = "watch"
+        call = Call(
+            self.plane, user, type_, namespace, name, subresource, request, query, format_, warnings
+        )
+        return _handler(_ENDPOINTS.get((type_.resource, subresource)) or _VERBS[verb])(call)

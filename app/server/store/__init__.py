@@ -1,0 +1,1 @@
+"""Objects in memory, their revisions and the recent history behind watches and paging."""

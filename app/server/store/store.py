@@ -1,0 +1,221 @@
+"""The store: one counter of revisions over all resources, and compare-and-swap on each object.
+
+Its lock is held only while indexes are read or changed. A watcher is a cursor into the history.
+It is woken once when something concerns it and costs writers nothing until it has caught up, so a
+slow or forgotten one holds no memory: it falls off the history.
+"""
+
+from collections.abc import Callable, Iterable
+from threading import Lock
+from typing import NamedTuple
+
+from ....domain.objects.record import Record
+from .history import Change, History, Limits
+from .index import Index
+
+_START = ("", "")
+_BATCH = 256
+
+
+class Stale(Exception):
+    """The object is no longer what the writer read."""
+
+
+class Forgotten(Exception):
+    """The history no longer reaches back to a revision."""
+
+    def __init__(self, revision: int, horizon: int) -> None:
+        super().__init__(f"too old resource version: {revision} ({horizon})")
+
+
+class Page(NamedTuple):
+    records: list[Record]
+    revision: int
+    remaining: int
+
+
+class _Collection:
+    def __init__(self, records: Iterable[Record], limits: Limits) -> None:
+        self.index = Index()
+        newest = 0
+        for record in records:
+            self.index.put(record)
+            newest = max(newest, record.revision)
+        self.history = History(limits, newest)
+        # The watchers that have seen everything, by the namespace and name that they follow.
+        self.waiting: dict[tuple[str | None, str | None], dict[Cursor, None]] = {}
+        self.epoch = 0  # a watcher ends with the epoch in which it began
+
+
+class Cursor:
+    """One watcher's place in the history of a resource."""
+
+    def __init__(
+        self,
+        collection: _Collection,
+        scope: tuple[str | None, str | None],
+        revision: int,
+        wake: Callable[[], None],
+    ) -> None:
+        self.collection, self.scope, self.revision, self.wake = collection, scope, revision, wake
+        self.epoch = collection.epoch
+        self.is_waiting = False
+
+    def follows(self, record: Record) -> bool:
+        return self.scope[0] in (None, record.namespace) and self.scope[1] in (None, record.name)
+
+
+class Store:
+    def __init__(
+        self,
+        initial: Callable[[str], Iterable[Record]] = lambda _: (),
+        revision: int = 1,
+        limits: Limits = Limits(),  # noqa: B008 - immutable
+    ) -> None:
+        """`initial` gives a resource's first records when it is first used, up to `revision`."""
+        self._initial, self._limits = initial, limits
+        self._collections: dict[str, _Collection] = {}
+        self._lock = Lock()
+        self._closed = False
+        self.revision = revision
+
+    def _collection(self, resource: str) -> _Collection:
+        found = self._collections.get(resource)
+        if found is None:
+            fresh = _Collection(self._initial(resource), self._limits)
+            with self._lock:
+                found = self._collections.setdefault(resource, fresh)
+        return found
+
+    def get(self, resource: str, namespace: str, name: str) -> Record | None:
+        return self._collection(resource).index.get(namespace, name)
+
+    def has_any(self, resource: str) -> bool:
+        return bool(self._collection(resource).index)
+
+    def last_change(self, resource: str) -> int:
+        return self._collection(resource).history.latest
+
+    def swap(self, resource: str, expected: Record | None, draft: Record) -> Record:
+        """Store `draft` at the next revision if the object is still `expected`."""
+        return self._commit(resource, expected, draft, removed=False)
+
+    def remove(self, resource: str, expected: Record) -> Record:
+        """Returns the object's last state, at the revision of its removal."""
+        return self._commit(resource, expected, expected, removed=True)
+
+    def _commit(
+        self, resource: str, expected: Record | None, draft: Record, removed: bool
+    ) -> Record:
+        collection, namespace, name = self._collection(resource), draft.namespace, draft.name
+        woken: list[Cursor] = []
+        with self._lock:
+            if collection.index.get(namespace, name) is not expected:
+                raise Stale
+            record = draft.at(self.revision + 1)
+            if removed:
+                collection.index.remove(namespace, name)
+            else:
+                collection.index.put(record)
+            collection.history.append(Change(record, expected, removed))
+            if collection.waiting:
+                for scope in ((None, None), (namespace, None), (None, name), (namespace, name)):
+                    woken += collection.waiting.pop(scope, ())
+                self._stop_waiting(woken)
+            self.revision = record.revision
+        for cursor in woken:
+            cursor.wake()
+        return record
+
+    def _stop_waiting(self, cursors: Iterable[Cursor]) -> None:
+        """While they waited nothing concerned them, so they have seen everything up to now."""
+        for cursor in cursors:
+            cursor.is_waiting, cursor.revision = False, max(cursor.revision, self.revision)
+
+    def page(
+        self,
+        resource: str,
+        namespace: str | None = None,
+        *,
+        revision: int | None = None,
+        after: tuple[str, str] = _START,
+        most: int | None = None,
+    ) -> Page:
+        """Records as they were at `revision`, in listing order. Raises `Forgotten`."""
+        collection = self._collection(resource)
+        with self._lock:
+            revision = self.revision if revision is None else revision
+            if revision < collection.history.horizon:
+                raise Forgotten(revision, collection.history.horizon)
+            # For each object that has changed since, its first change and whether it exists now.
+            since = {
+                change.record.order: change
+                for change in reversed(collection.history.after(revision))
+                if change.record.order > after and namespace in (None, change.record.namespace)
+            }
+            spare = None if most is None else most + len(since)
+            records, total = collection.index.scan(namespace, after, spare)
+            total -= sum(collection.index.get(*c.record[:2]) is not None for c in since.values())
+        if since:
+            restored = [change.before for change in since.values() if change.before]
+            records = [record for record in records if record.order not in since] + restored
+            records = sorted(records, key=lambda record: record.order)[:most]
+            total += len(restored)
+        return Page(records, revision, total - len(records))
+
+    def follow(
+        self,
+        resource: str,
+        namespace: str | None,
+        name: str | None,
+        revision: int,
+        wake: Callable[[], None],
+    ) -> Cursor:
+        """A cursor over the changes after `revision`. `wake` is called when `advance` has news."""
+        return Cursor(self._collection(resource), (namespace, name), revision, wake)
+
+    def advance(self, cursor: Cursor) -> list[Change] | None:
+        """The next changes for `cursor`: none yet, or None at its end. Raises `Forgotten`."""
+        collection = cursor.collection
+        while True:
+            with self._lock:
+                if cursor.is_waiting:
+                    cursor.revision = max(cursor.revision, self.revision)
+                    return []
+                if cursor.revision < collection.history.horizon:
+                    raise Forgotten(cursor.revision, collection.history.horizon)
+                changes = collection.history.after(cursor.revision, _BATCH)
+                if not changes:
+                    if self._closed or cursor.epoch != collection.epoch:
+                        return None
+                    cursor.is_waiting = True
+                    collection.waiting.setdefault(cursor.scope, {})[cursor] = None
+                    continue
+                cursor.revision = changes[-1].record.revision
+            if followed := [change for change in changes if cursor.follows(change.record)]:
+                return followed
+
+    def release(self, cursor: Cursor) -> None:
+        with self._lock:
+            peers = cursor.collection.waiting.get(cursor.scope, {})
+            peers.pop(cursor, None)
+            if not peers:
+                cursor.collection.waiting.pop(cursor.scope, None)
+
+    def end_watches(self, resource: str) -> None:
+        """Each watcher of `resource` ends once it has read what has happened."""
+        collection = self._collection(resource)
+        with self._lock:
+            collection.epoch += 1
+            woken = [cursor for peers in collection.waiting.values() for cursor in peers]
+            collection.waiting.clear()
+            self._stop_waiting(woken)
+        for cursor in woken:
+            cursor.wake()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            resources = list(self._collections)
+        for resource in resources:
+            self.end_watches(resource)

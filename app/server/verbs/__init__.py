@@ -1,0 +1,1 @@
+"""The standard verbs, the same for every kind."""

@@ -1,0 +1,169 @@
+"""From a request's bytes to a well-typed object."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from returns.result import Failure, Result, Success
+
+from ....domain.codec.json import decode_json
+from ....domain.json_types import Json, Object
+from ....domain.objects import status
+from ....domain.objects.paths import dig
+from ....domain.objects.status import Status
+from ....domain.objects.wording import quote
+from ....domain.routing.negotiation import JSON, PROTOBUF, YAML, media_type
+from ....domain.routing.options import IGNORE, STRICT
+from ....domain.schema.library import type_name
+from ....domain.schema.reading import read
+from ..call import Call
+from ..catalog.resource_type import ResourceType
+from ..refusal import Refused
+
+_SHOWN_BYTES = 30
+
+
+class Document(NamedTuple):
+    """A decoded body, and what strict validation holds against it."""
+
+    value: Json
+    remarks: Sequence[str] = ()
+    from_yaml: bool = False
+
+
+class Proposal(NamedTuple):
+    object: Object
+    offered_managers: Json  # `managedFields` as they were sent
+
+
+def json_document(data: bytes) -> Result[Document, str]:
+    return decode_json(data).map(
+        lambda json: Document(json.value, [f"duplicate field {quote(p)}" for p in json.duplicates])
+    )
+
+
+def yaml_document(data: bytes) -> Result[Document, str]:
+    """Most YAML that programs send is JSON, which is far quicker to read."""
+    as_json = decode_json(data).value_or(None) if data.lstrip().startswith(b"{") else None
+    if as_json and not as_json.duplicates and not _has_whole_float(data):
+        return Success(Document(as_json.value))
+    from ....domain.codec.yaml import read_yaml
+
+    result = read_yaml(data)
+    if isinstance(result, Failure):
+        return Failure(result.failure().message)
+    yaml = result.unwrap()
+    return Success(Document(yaml.value, yaml.duplicates, from_yaml=True))
+
+
+def _has_whole_float(data: bytes) -> bool:
+    """Read as YAML, `2.0` is the integer 2."""
+    return b".0," in data or b".0}" in data
+
+
+def _protobuf_document(call: Call, type_: ResourceType) -> Result[Document, str]:
+    from ....domain.codec.protobuf import decode_protobuf, open_envelope
+
+    opened = open_envelope(call.request.body)
+    if isinstance(opened, Failure):
+        return opened
+    api_version, kind, content = opened.unwrap()
+    names = {"apiVersion": api_version, "kind": kind}
+    if kind not in ("", type_.kind):
+        return Success(Document(names))
+    library = call.plane.catalog.built_ins.library
+    decoded = decode_protobuf(library, type_name(type_.api_version, type_.kind), content)
+    return decoded.map(lambda fields: Document(fields | names))
+
+
+def decode_body(call: Call, type_: ResourceType) -> Result[Document, str]:
+    media = media_type(call.request.headers.text("Content-Type")) or JSON
+    accepted = (JSON, YAML) if type_.definition else (JSON, YAML, PROTOBUF)
+    if media not in accepted:
+        raise Refused(status.unsupported_media(accepted))
+    if media == PROTOBUF:
+        return _protobuf_document(call, type_)
+    if media == YAML:
+        return yaml_document(call.request.body)
+    return json_document(call.request.body).alt(
+        lambda why: f"couldn't get version/kind; json parse error: {why}"
+    )
+
+
+def _unrecognized(type_: ResourceType, why: str, body: bytes) -> Refused:
+    start = body[:_SHOWN_BYTES]
+    shown = start.decode(errors="replace") if start.startswith(b"{") else start.hex() or "<empty>"
+    more = " ..." if len(body) > _SHOWN_BYTES else ""
+    message = f"the object provided is unrecognized (must be of type {type_.kind}): {why}"
+    return Refused(status.bad_request(f"{message} ({shown}{more})"))
+
+
+def read_body(call: Call, validation: str, type_: ResourceType | None = None) -> Proposal:
+    """The request's object, as `type_` or else as the resource's own type."""
+    type_ = type_ or call.type
+    decoded = decode_body(call, type_)
+    if isinstance(decoded, Failure):
+        raise _unrecognized(type_, decoded.failure(), call.request.body)
+    document = decoded.unwrap()
+    value = {} if document.value is None else document.value
+    if type(value) is not dict or not all(
+        isinstance(value.get(key), str | None) for key in ("apiVersion", "kind")
+    ):
+        why = (
+            "couldn't get version/kind; json parse error: not an object with a kind and apiVersion"
+        )
+        raise _unrecognized(type_, why, call.request.body)
+    if type_.definition and not value.get("kind"):
+        why = f"Object 'Kind' is missing in '{call.request.body.decode(errors='replace')}'"
+        raise _unrecognized(type_, why, call.request.body)
+    assumed = "" if type_.definition else type_.api_version
+    api_version, kind = value.get("apiVersion") or assumed, value.get("kind") or type_.kind
+
+    def unusable(why: str) -> Status:
+        version = quote(api_version.rpartition("/")[2])
+        return status.bad_request(
+            f"{kind} in version {version} cannot be handled as a {type_.kind}: {why}"
+        )
+
+    if not type_.definition and (api_version, kind) != (type_.api_version, type_.kind):
+        raise Refused(
+            unusable(f"no kind {quote(kind)} is registered for version {quote(api_version)}")
+        )
+    if api_version != type_.api_version:
+        message = (
+            f"the API version in the data ({api_version}) does not match "
+            f"the expected API version ({type_.api_version})"
+        )
+        raise Refused(status.bad_request(message))
+    named = document._replace(value=value | {"apiVersion": api_version, "kind": kind})
+    return conform(call, type_, named, validation, unusable)
+
+
+def conform(
+    call: Call,
+    type_: ResourceType,
+    document: Document,
+    validation: str,
+    unusable: Callable[[str], Status],
+) -> Proposal:
+    """Read a document as `type_`, and deal with unknown and repeated fields as asked."""
+    result = read(type_.reader, document.value)
+    if isinstance(result, Failure):
+        raise Refused(unusable(result.failure()))
+    obj, unknown = result.unwrap()
+    if (unknown or document.remarks) and validation != IGNORE:
+        remarks = list(document.remarks)
+        unknown = sorted(unknown) if document.from_yaml or type_.definition else unknown
+        strangers = [f"unknown field {quote(path)}" for path in unknown]
+        if validation == STRICT:
+            if remarks and document.from_yaml:
+                remarks = [yaml_errors(remarks)]
+            raise Refused(unusable(f"strict decoding error: {', '.join(remarks + strangers)}"))
+        call.warnings += remarks + strangers
+    offered = dig(obj, "metadata", "managedFields")
+    if offered is None and dig(document.value, "metadata", "managedFields") == []:
+        offered = []
+    return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered)
+
+
+def yaml_errors(remarks: Sequence[str]) -> str:
+    return "\n  ".join(["yaml: unmarshal errors:", *remarks])

@@ -1,0 +1,200 @@
+"""The one way in which objects are created and changed.
+
+A proposal goes through mutating admission, the kind's preparation and validation, and validating
+admission, and is then swapped in for the record that it started from. If another writer came
+first, it all runs again. No lock is held meanwhile, and nothing is stored until the swap.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ....domain.json_types import Object
+from ....domain.kinds import preparation
+from ....domain.objects import status
+from ....domain.objects.deletion import is_released
+from ....domain.objects.field_errors import invalid
+from ....domain.objects.identity import SUFFIX_BYTES, generated_name
+from ....domain.objects.metadata import without_repeated_owners
+from ....domain.objects.paths import same, with_metadata
+from ....domain.objects.record import Record, encode_object
+from ....domain.patch.managers import same_but_for_times
+from ....domain.routing.list_options import parse_revision
+from ....domain.routing.options import WriteOptions
+from ..access.gate import require
+from ..admission import chain
+from ..admission.attempt import CREATE, UPDATE, Attempt
+from ..call import Call
+from ..keepers.keeper import keeper_of
+from ..refusal import Refused, or_refuse
+from ..store.store import Stale
+from .views import View, view_of
+
+MOST_TRIES = 100
+_MOST_GENERATED_NAMES = 8
+
+
+class Written(NamedTuple):
+    body: bytes  # the object as the client is to see it
+    created: bool = False
+
+
+def create(call: Call, options: WriteOptions, obj: Object) -> Written:
+    """`obj` is well typed and in the call's namespace, and its ownership has been recorded."""
+    attempt = Attempt(call, CREATE, call.type, obj, None, options.dry_run, options.given)
+    obj = _admitted(attempt)
+    metadata = obj["metadata"]
+    prefix = None if metadata.get("name") else metadata.get("generateName")
+    for _ in range(_MOST_GENERATED_NAMES if prefix else 1):
+        if prefix:
+            obj = with_metadata(
+                obj, name=generated_name(prefix, call.plane.entropy.take(SUFFIX_BYTES))
+            )
+        try:
+            return _insert(attempt._replace(object=obj))
+        except Stale:
+            continue
+    name = obj["metadata"]["name"]
+    existing = call.plane.find(call.type.collection, name, call.namespace)
+    terminating = existing is not None and "deletionTimestamp" in existing["metadata"]
+    raise Refused(status.already_exists(call.type.subject, name, terminating=terminating))
+
+
+def update(
+    call: Call,
+    options: WriteOptions,
+    propose: Callable[[Object], Object],
+    propose_new: Callable[[], Object] | None = None,
+) -> Written:
+    """`propose` goes from what the client would read to what it wants, with ownership recorded.
+
+    `propose_new` gives the object to create if there is none; without it, that is a 404.
+    """
+    type_, store, view = call.type, call.plane.store, view_of(call)
+    for _ in range(MOST_TRIES):
+        record = store.get(type_.collection, call.namespace, call.name)
+        try:
+            if record is not None:
+                return _replace(view, options, record, propose)
+            if propose_new is None:
+                raise Refused(status.not_found(type_.subject, call.name))
+            obj = with_metadata(propose_new(), resourceVersion=None)
+            require(call, "create")
+            attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
+            return _insert(attempt._replace(object=_admitted(attempt)))
+        except Stale:
+            continue
+    raise Refused(status.conflict(type_.subject, call.name))
+
+
+def _admitted(attempt: Attempt) -> Object:
+    obj = chain.mutate(attempt)
+    metadata, repeated = without_repeated_owners(obj["metadata"])
+    if repeated:
+        attempt.call.warnings.append(
+            ".metadata.ownerReferences contains duplicate entries; API server dedups owner "
+            "references in 1.20+, and may reject such requests as early as 1.24; please fix your "
+            f"requests; duplicate UID(s) observed: {', '.join(repeated)}"
+        )
+    return in_namespace(attempt.call, {**obj, "metadata": metadata} if repeated else obj)
+
+
+def in_namespace(call: Call, obj: Object) -> Object:
+    given = obj["metadata"].get("namespace", "")
+    if given == call.namespace:
+        return obj
+    if given and call.namespace:
+        message = (
+            "the namespace of the provided object does not match the namespace sent on the request"
+        )
+        raise Refused(status.bad_request(message))
+    return with_metadata(obj, namespace=call.namespace or None)
+
+
+def _insert(attempt: Attempt) -> Written:
+    call, type_ = attempt.call, attempt.call.type
+    plane, rules, occasion = call.plane, type_.rules, call.occasion()
+    obj = with_metadata(attempt.object, uid=plane.new_uid(), creationTimestamp=occasion.now)
+    keeper = keeper_of(plane, type_)
+    with keeper.reserve(attempt._replace(object=obj)) as obj:
+        blank = type_.blank if "status" in type_.subresources else None
+        obj = preparation.prepare_create(rules, obj, blank, occasion)
+        name = obj["metadata"].get("name", "")
+        if errors := preparation.create_errors(rules, obj, namespaced=type_.namespaced):
+            raise Refused(status.invalid(type_.kind_subject, name, errors))
+        call.warnings += rules.warnings(obj, None)
+        chain.validate(attempt._replace(object=obj))
+        if attempt.dry_run:
+            if plane.store.get(type_.collection, call.namespace, name):
+                raise Stale
+            return Written(encode_object(obj), created=True)
+        if obj["metadata"].get("resourceVersion", "0") != "0":
+            raise Refused(
+                status.failure("resourceVersion should not be set on objects to be created")
+            )
+        record = plane.store.swap(type_.collection, None, type_.draft(obj))
+    keeper.stored(None, record)
+    return Written(type_.present(record).body, created=True)
+
+
+def _replace(
+    view: View, options: WriteOptions, record: Record, propose: Callable[[Object], Object]
+) -> Written:
+    call, type_ = view.call, view.call.type
+    rules, facet = type_.rules, type_.facet(call.subresource)
+    old = type_.load(record)
+    shown = view.show(old)
+    attempt = Attempt(
+        call, UPDATE, view.type, propose(shown), shown, options.dry_run, options.given
+    )
+    new = _at_revision(call, view.absorb(_admitted(attempt), old), record.revision)
+    keeper = keeper_of(call.plane, type_)
+    with keeper.reserve(attempt._replace(type=type_, object=new, old=old)) as new:
+        has_status = "status" in type_.subresources
+        new = preparation.prepare_update(
+            rules, facet, new, old, call.occasion(), has_status=has_status
+        )
+        if errors := preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced):
+            raise Refused(status.invalid(type_.kind_subject, call.name, errors))
+        call.warnings += (facet or rules).warnings(new, old)
+        chain.validate(attempt._replace(object=view.show(new)))
+        released = is_released(new, old) and not (rules.held and rules.held(new))
+        if not released and _is_unchanged(new, old) and record.layout == type_.stored_type.layout:
+            return Written(encode_object(view.for_client(old)))
+        if options.dry_run:
+            return Written(encode_object(view.for_client(new)))
+        stored = _store(call, record, None if released else new)
+    if stored is not record:
+        keeper.stored(record, stored)
+    if stored is not None and view.type is type_:
+        return Written(type_.present(stored).body)
+    return Written(encode_object(view.for_client(type_.load(stored) if stored else new)))
+
+
+def _store(call: Call, record: Record, new: Object | None) -> Record | None:
+    store, type_ = call.plane.store, call.type
+    if new is None:
+        store.remove(type_.collection, record)
+        return None
+    draft = type_.draft(new)
+    if draft.layout != record.layout and draft.at(record.revision).body == record.body:
+        return record
+    return store.swap(type_.collection, record, draft)
+
+
+def _at_revision(call: Call, obj: Object, revision: int) -> Object:
+    """Hold the client to the resourceVersion that it gave, if any."""
+    given, subject = obj["metadata"].get("resourceVersion", ""), call.type.subject
+    if given == str(revision):
+        return obj
+    wanted = or_refuse(parse_revision(given).alt(status.failure))
+    if wanted not in (0, revision):
+        raise Refused(status.conflict(subject, call.name))
+    if not wanted and call.type.rules.update_needs_version:
+        error = invalid("metadata.resourceVersion", 0, "must be specified for an update")
+        raise Refused(status.invalid(subject, call.name, [error]))
+    return with_metadata(obj, resourceVersion=str(revision))
+
+
+def _is_unchanged(new: Object, old: Object) -> bool:
+    bare_new, bare_old = (with_metadata(obj, managedFields=None) for obj in (new, old))
+    return same(bare_new, bare_old) and same_but_for_times(new, old)

@@ -1,0 +1,51 @@
+"""Which objects a list, a watch or a delete-collection is about."""
+
+from collections.abc import Callable
+from operator import attrgetter
+
+from ....domain.objects import status
+from ....domain.objects.record import Record
+from ....domain.objects.wording import quote
+from ....domain.routing.list_options import ListOptions
+from ..call import Call
+from ..refusal import Refused
+
+_OF_EVERY_KIND: dict[str, Callable[[Record], str]] = {
+    "metadata.name": attrgetter("name"),
+    "metadata.namespace": attrgetter("namespace"),
+}
+
+
+class Selection:
+    """It judges records as the call's type presents them."""
+
+    def __init__(self, call: Call, options: ListOptions) -> None:
+        self.namespace = call.namespace or None
+        self.name = options.fields.required("metadata.name")
+        if call.name:
+            if self.name not in (None, call.name):
+                message = "fieldSelector metadata.name doesn't match requested name"
+                raise Refused(status.bad_request(message))
+            self.name = call.name
+        self._labels = options.labels
+        self._terms = [(_field(call, t.field), t.value, t.negated) for t in options.fields.terms]
+        self.is_everything = options.labels.is_empty and not self._terms
+
+    def matches(self, record: Record) -> bool:
+        for value_of, value, negated in self._terms:
+            if (value_of(record) == value) == negated:
+                return False
+        return self._labels.matches(record.labels)
+
+
+def _field(call: Call, label: str) -> Callable[[Record], str]:
+    selectable = list(call.type.rules.selectable)
+    if label in _OF_EVERY_KIND:
+        return _OF_EVERY_KIND[label]
+    if label in selectable:
+        place = selectable.index(label)
+        return lambda record: record.fields[place]
+    if selectable or call.type.definition:
+        raise Refused(status.bad_request(f"field label not supported: {label}"))
+    known = ", ".join(map(quote, _OF_EVERY_KIND))
+    raise Refused(status.bad_request(f"{quote(label)} is not a known field selector: only {known}"))

@@ -1,0 +1,74 @@
+"""POST and PUT."""
+
+from ....domain.json_types import Object
+from ....domain.kinds.preparation import without_server_fields
+from ....domain.objects import status
+from ....domain.patch.managers import track_update
+from ....domain.routing.options import WriteOptions, write_options
+from ....ports.kube_api import Response
+from ..call import Call
+from ..refusal import Refused, or_refuse
+from ..replies import body_reply
+from . import pipeline
+from .bodies import read_body
+from .views import view_of
+
+
+def options_of(call: Call, kind: str, *, applying: bool = False) -> WriteOptions:
+    agent = call.request.headers.text("User-Agent")
+    return or_refuse(write_options(call.query, kind, agent, applying=applying))
+
+
+def written_reply(call: Call, written: pipeline.Written) -> Response:
+    return body_reply(call, written.body, 201 if written.created else 200)
+
+
+def at_url(call: Call, obj: Object) -> Object:
+    """The object, provided that it is the one that the URL names."""
+    obj = pipeline.in_namespace(call, obj)
+    name = obj["metadata"].get("name")
+    if not name:
+        why = f"({call.name} based on URL) was undeterminable: name must be provided"
+    elif name != call.name:
+        why = f"({name}) does not match the name on the URL ({call.name})"
+    else:
+        return obj
+    raise Refused(status.bad_request(f"the name of the object {why}"))
+
+
+def create(call: Call) -> Response:
+    options = options_of(call, "CreateOptions")
+    obj, offered = read_body(call, options.validation)
+    obj = without_server_fields(pipeline.in_namespace(call, obj))
+    obj = track_update(view_of(call).writer(options.manager), call.type.blank, obj, offered)
+    return written_reply(call, pipeline.create(call, options, obj))
+
+
+def update(call: Call) -> Response:
+    options, view = options_of(call, "UpdateOptions"), view_of(call)
+    obj, offered = read_body(call, options.validation, view.type)
+    obj, writer = at_url(call, obj), view.writer(options.manager)
+
+    def propose(live: Object) -> Object:
+        _check_uid(call, obj, live)
+        return track_update(writer, live, obj, offered)
+
+    def propose_new() -> Object:
+        _check_uid(call, obj, call.type.blank)
+        return track_update(writer, call.type.blank, without_server_fields(obj), offered)
+
+    may_create = call.type.rules.created_by_update and not call.subresource
+    written = pipeline.update(call, options, propose, propose_new if may_create else None)
+    return written_reply(call, written)
+
+
+def _check_uid(call: Call, obj: Object, live: Object) -> None:
+    wanted, found = obj["metadata"].get("uid"), live["metadata"].get("uid", "")
+    if wanted and wanted != found:
+        key = "/".join(filter(None, ("/registry", call.type.plural, call.namespace, call.name)))
+        why = (
+            f"StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, "
+            "AdditionalErrorMsg: Precondition failed: "
+            f"UID in precondition: {wanted}, UID in object meta: {found}"
+        )
+        raise Refused(status.conflict(call.type.subject, call.name, why))

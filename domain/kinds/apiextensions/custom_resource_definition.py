@@ -1,0 +1,35 @@
+"""CustomResourceDefinition."""
+
+from ...json_types import Object
+from ...objects.paths import put
+from ..rules import Facet, Rules, spec
+from .lifecycle import terminating
+
+
+def _default_spec(given: Object) -> Object:
+    names = given["names"]
+    derived = {"singular": names["kind"].lower(), "listKind": f"{names['kind']}List"}
+    names = derived | names if names["kind"] else names
+    return {"conversion": {"strategy": "None"}} | given | {"names": names}
+
+
+def _with_stored_version(definition: Object, *_: object) -> Object:
+    stored = definition["status"]["storedVersions"] or []
+    current = [each["name"] for each in definition["spec"]["versions"] or () if each["storage"]]
+    versions = list(dict.fromkeys([*stored, *current[:1]]))
+    return put(definition, ("status", "storedVersions"), versions) if versions else definition
+
+
+V1 = Rules(
+    defaults={
+        "apiextensions.v1.CustomResourceDefinitionSpec": _default_spec,
+        "apiextensions.v1.ServiceReference": {"port": 443},
+    },
+    strict_finalizers=False,
+    prepare_create=_with_stored_version,
+    prepare_update=_with_stored_version,
+    generation=spec,
+    facets={"status": Facet()},
+    update_needs_version=True,
+    terminate=terminating,
+)

@@ -1,0 +1,95 @@
+"""A definition's status: which names it gets, when it is established, and how it goes."""
+
+from collections.abc import Sequence
+
+from ...json_types import Object
+from ...objects.paths import put, with_metadata
+from ...objects.wording import join_problems, quote
+from ..rules import Occasion
+
+NAMES_ACCEPTED, ESTABLISHED, TERMINATING = "NamesAccepted", "Established", "Terminating"
+CLEANUP = "customresourcecleanup.apiextensions.k8s.io"
+_CONFLICTS = {
+    "plural": "PluralConflict",
+    "singular": "SingularConflict",
+    "shortNames": "ShortNamesConflict",
+    "kind": "KindConflict",
+    "listKind": "ListKindConflict",
+}
+_RESOURCE_NAMES, _KIND_NAMES = ("plural", "singular", "shortNames"), ("kind", "listKind")
+
+
+def _conditions(definition: Object) -> list[Object]:
+    return definition["status"].get("conditions") or []
+
+
+def holds(definition: Object, type_: str) -> bool:
+    return any(c["type"] == type_ and c["status"] == "True" for c in _conditions(definition))
+
+
+def with_condition(
+    definition: Object, type_: str, true: bool, reason: str, message: str, now: str
+) -> Object:
+    fresh = {"type": type_, "status": str(true), "reason": reason, "message": message}
+    by_type = {condition["type"]: condition for condition in _conditions(definition)}
+    before = by_type.get(type_, {})
+    since = before.get("lastTransitionTime") if before.get("status") == fresh["status"] else now
+    by_type[type_] = fresh | {"lastTransitionTime": since}
+    return put(definition, ("status", "conditions"), list(by_type.values()))
+
+
+def _values(names: Object, *keys: str) -> list[str]:
+    found = (names.get(key) or [] for key in keys)
+    return [name for value in found for name in ([value] if isinstance(value, str) else value)]
+
+
+def settled(definition: Object, others: Sequence[Object], now: str) -> Object:
+    """The definition with its status, given the names that `others` of its group hold."""
+    wanted, accepted = definition["spec"]["names"], definition["status"]["acceptedNames"]
+    reason, message = "NoConflicts", "no conflicts found"
+    for key, conflict in _CONFLICTS.items():
+        rivals = _KIND_NAMES if key in _KIND_NAMES else _RESOURCE_NAMES
+        taken = {name for names in others for name in _values(names, *rivals)}
+        taken -= set(_values(accepted, key))
+        if clashes := [name for name in _values(wanted, key) if name in taken]:
+            reason, message = (
+                conflict,
+                join_problems(f"{quote(n)} is already in use" for n in clashes),
+            )
+        else:
+            accepted = put(accepted, (key,), wanted.get(key))
+    accepted = put(accepted, ("categories",), wanted.get("categories"))
+    named = reason == "NoConflicts"
+    definition = put(definition, ("status", "acceptedNames"), accepted)
+    definition = with_condition(definition, NAMES_ACCEPTED, named, reason, message, now)
+    if holds(definition, ESTABLISHED):
+        return definition
+    if named:
+        reason, message = "InitialNamesAccepted", "the initial names have been accepted"
+    else:
+        reason, message = "NotAccepted", "not all names are accepted"
+    return with_condition(definition, ESTABLISHED, named, reason, message, now)
+
+
+def terminating(definition: Object, occasion: Occasion) -> Object:
+    finalizers = list(dict.fromkeys([*definition["metadata"].get("finalizers", ()), CLEANUP]))
+    message = (
+        "CustomResourceDefinition marked for deletion; CustomResource deletion will begin soon"
+    )
+    held = with_metadata(definition, finalizers=finalizers)
+    return with_condition(held, TERMINATING, True, "InstanceDeletionPending", message, occasion.now)
+
+
+def awaits_cleanup(definition: Object) -> bool:
+    metadata = definition["metadata"]
+    return "deletionTimestamp" in metadata and CLEANUP in metadata.get("finalizers", ())
+
+
+def cleared(definition: Object, now: str) -> Object:
+    """The definition once its last object has gone."""
+    if not awaits_cleanup(definition):
+        return definition
+    finalizers = [name for name in definition["metadata"]["finalizers"] if name != CLEANUP]
+    freed = with_metadata(definition, finalizers=finalizers or None)
+    reason, message = "InstanceDeletionCompleted", "removed all instances"
+    return with_condition(freed, TERMINATING, False, reason, message, now)

@@ -1,0 +1,68 @@
+"""What a definition tells clients about the resource that it brings."""
+
+from base64 import b64encode
+from hashlib import sha256
+
+from ...json_types import Object
+from ...objects.paths import dig
+
+_VERBS = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"]
+_SUBRESOURCES = {"status": {}, "scale": {"group": "autoscaling", "version": "v1", "kind": "Scale"}}
+
+
+def schema_of(version: Object) -> Object:
+    """The schema of one entry of `spec.versions`."""
+    return dig(version, "schema", "openAPIV3Schema") or {}
+
+
+def discovery_entries(definition: Object, version: Object) -> list[Object]:
+    spec, names = definition["spec"], definition["status"]["acceptedNames"]
+    stored = next(each["name"] for each in spec["versions"] if each["storage"])
+    digest = sha256(f"{spec['group']}/{stored}/{spec['names']['kind']}".encode()).digest()
+    common = {"namespaced": spec["scope"] == "Namespaced", "kind": names["kind"]}
+    resource = {
+        "name": names["plural"],
+        "singularName": names.get("singular", ""),
+        **common,
+        "verbs": _VERBS,
+        **{key: names[key] for key in ("shortNames", "categories") if key in names},
+        "storageVersionHash": b64encode(digest[:8]).decode(),
+    }
+    subresources = [
+        {
+            "name": f"{names['plural']}/{name}",
+            "singularName": "",
+            "verbs": ["get", "patch", "update"],
+        }
+        | common
+        | own
+        for name, own in _SUBRESOURCES.items()
+        if name in version.get("subresources", ())
+    ]
+    return [resource, *subresources]
+
+
+def local_api_service(api_version: str, now: str) -> Object:
+    group, _, version = api_version.partition("/")
+    available = {
+        "type": "Available",
+        "status": "True",
+        "lastTransitionTime": now,
+        "reason": "Local",
+        "message": "Local APIServices are always available",
+    }
+    return {
+        "apiVersion": "apiregistration.k8s.io/v1",
+        "kind": "APIService",
+        "metadata": {
+            "name": f"{version}.{group}",
+            "labels": {"kube-aggregator.kubernetes.io/automanaged": "true"},
+        },
+        "spec": {
+            "group": group,
+            "version": version,
+            "groupPriorityMinimum": 1000,
+            "versionPriority": 100,
+        },
+        "status": {"conditions": [available]},
+    }

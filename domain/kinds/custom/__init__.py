@@ -1,0 +1,1 @@
+"""The rules of custom resources, which come from their definitions."""

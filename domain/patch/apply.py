@@ -1,0 +1,134 @@
+"""Server-side apply.
+
+The applier comes to own exactly what its configuration states. Changing a field that another
+manager owns is a conflict, and a field that the applier no longer states is removed unless someone
+else owns it too.
+"""
+
+from functools import reduce
+
+from returns.result import Failure, Result, Success
+
+from ..codec.json import decode_json, encode_json
+from ..json_types import Object
+from ..objects import status
+from ..objects.metadata import ANNOTATIONS_LIMIT, annotations_size
+from ..objects.paths import dig, put, same, with_metadata
+from ..objects.status import Status
+from .apply_merge import merge, misfits, prune
+from .field_set import FieldSet, describe, difference, intersection, members, union
+from .fields import Unkeyed, compare, stated_fields
+from .managers import (
+    APPLY,
+    Holding,
+    Ledger,
+    Manager,
+    Writer,
+    after_losses,
+    changes_by_version,
+    ledger_of,
+    record_update,
+    with_ledger,
+)
+
+_LAST_APPLIED = ("metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration")
+_KUBECTL = "kubectl"
+
+
+def apply(
+    writer: Writer, blank: Object, live: Object, config: Object, *, force: bool
+) -> Result[Object, Status]:
+    """Merge `config` into `live`, which is `blank` when the object does not exist yet."""
+    if dig(config, "metadata", "managedFields") is not None:
+        return Failure(status.bad_request("metadata.managedFields must be nil"))
+    if problems := list(misfits(writer.shape, config)):
+        listed = problems[0] if len(problems) == 1 else "\n  ".join(["errors:", *problems])
+        return Failure(
+            status.failure(f"failed to create typed patch object ({_title(config)}): {listed}")
+        )
+    try:
+        return _apply(writer, blank, live, config, force)
+    except Unkeyed as problem:
+        message = f"failed to create typed live object ({_title(live)}): {problem}"
+        return Failure(status.failure(message))
+
+
+def _title(obj: Object) -> str:
+    group, _, version = obj["apiVersion"].rpartition("/")
+    namespace, name = (dig(obj, "metadata", key) or "" for key in ("namespace", "name"))
+    return f"{namespace}/{name}; {group}/{version}, Kind={obj['kind']}"
+
+
+def _apply(
+    writer: Writer, blank: Object, live: Object, config: Object, force: bool
+) -> Result[Object, Status]:
+    ledger = ledger_of(live)
+    if not ledger and "uid" in live["metadata"]:
+        ledger = record_update(writer, {}, blank, live, "before-first-apply")
+    applier = writer.manager(APPLY)
+    before = ledger.pop(applier, None)
+    stated = stated_fields(writer.shape, config)
+
+    merged = merge(writer.shape, live, config)
+    if before is not None:
+        owned = reduce(union, (held.fields for held in ledger.values()), stated)
+        # The name is stated and never released, so metadata itself always stays.
+        merged = prune(writer.shape, merged, before.fields, {"f:metadata": {}} | owned)
+    merged = {**merged, "metadata": merged.get("metadata") or {}}
+
+    changes = changes_by_version(writer, live, merged)
+    conflicts = {
+        manager: contested
+        for manager, held in ledger.items()
+        if (contested := intersection(changes(held.api_version).written, held.fields))
+    }
+    if conflicts and writer.name == _KUBECTL:
+        own = _applied_client_side(writer, live)
+        conflicts = {
+            who: rest for who, fields in conflicts.items() if (rest := difference(fields, own))
+        }
+    if conflicts and not force:
+        return Failure(_conflict(conflicts))
+
+    after: Ledger = {
+        who: after_losses(held, changes(held.api_version)) for who, held in ledger.items()
+    }
+    time = writer.now if not same(merged, live) else before.time if before else None
+    after[applier] = Holding(writer.ownable(stated), writer.api_version, time)
+    if writer.name == _KUBECTL and dig(merged, *_LAST_APPLIED):
+        merged = _with_last_applied(merged, config)
+    return Success(with_ledger(merged, after))
+
+
+def _applied_client_side(writer: Writer, live: Object) -> FieldSet:
+    """The fields that still hold what `kubectl apply` gave them: kubectl may take those over."""
+    document = decode_json((dig(live, *_LAST_APPLIED) or "").encode()).value_or(None)
+    last = document.value if document else None
+    if dig(last, "apiVersion") != writer.api_version or any(misfits(writer.shape, last)):
+        return {}
+    written, removed = compare(writer.shape, last, with_metadata(live, managedFields=None))
+    return difference(difference(stated_fields(writer.shape, last), written), removed)
+
+
+def _with_last_applied(merged: Object, config: Object) -> Object:
+    """Keep the annotation current, so that going back to client-side apply stays safe."""
+    text = encode_json(put(config, _LAST_APPLIED, None)).decode() + "\n"
+    updated = put(merged, _LAST_APPLIED, text)
+    annotations = {key: value or "" for key, value in updated["metadata"]["annotations"].items()}
+    fits = annotations_size(annotations) <= ANNOTATIONS_LIMIT
+    return updated if fits else put(merged, _LAST_APPLIED, None)
+
+
+def _conflict(conflicts: dict[Manager, FieldSet]) -> Status:
+    paths = {who: list(map(describe, members(conflicts[who]))) for who in sorted(conflicts)}
+    causes = [
+        {"reason": "FieldManagerConflict", "message": f"conflict with {manager}", "field": path}
+        for manager, contested in paths.items()
+        for path in contested
+    ]
+    if len(causes) == 1:
+        summary = f"1 conflict: {causes[0]['message']}: {causes[0]['field']}"
+    else:
+        blocks = ("\n- ".join([f"conflicts with {who}:", *each]) for who, each in paths.items())
+        summary = f"{len(causes)} conflicts: " + "\n".join(blocks)
+    return Status(409, "Conflict", f"Apply failed with {summary}", {"causes": causes})

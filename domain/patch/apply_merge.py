@@ -1,0 +1,134 @@
+"""The value side of server-side apply: check a configuration, merge it in, drop what it let go."""
+
+from collections.abc import Iterator
+
+from ..json_types import Json
+from ..objects.wording import go_value, show
+from ..schema.shape import UNDECLARED, Shape
+from .field_set import FieldSet, describe, is_member
+from .fields import Unkeyed, group_items, is_granular, item_step
+
+_SCALAR_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "numeric": (int, float),
+    "boolean": (bool,),
+    "untyped": (str, int, float, bool),
+}
+_EXPECTED = {"numeric": "numeric (int or float)", "untyped": "any scalar"}
+_GO_TYPES = {str: "string", bool: "bool", dict: "map[string]interface {}", list: "[]interface {}"}
+
+
+def misfits(shape: Shape, value: Json, path: tuple[str, ...] = ()) -> Iterator[str]:
+    """Where a configuration breaks its shape."""
+    if value is None or type(value) in _SCALAR_TYPES.get(shape.scalar, ()):
+        return
+    if type(value) is dict and shape.fields is not None:
+        for key, item in value.items():
+            child = shape.fields.get(key, shape.values)
+            if child is None:
+                yield f"{describe(path)}.{key}: field not declared in schema"
+                return
+            if type(item) is not str or child.scalar != "string":
+                yield from misfits(child, item, (*path, "f:" + key))
+    elif type(value) is list and shape.items is not None:
+        yield from _list_misfits(shape, value, path)
+    elif shape.scalar:
+        wanted = _EXPECTED.get(shape.scalar, shape.scalar)
+        found = f"&value.valueUnstructured{{Value:{show(value)}}}"
+        if shape.scalar == "numeric":
+            found = _GO_TYPES[type(value)]
+        yield f"{describe(path)}: expected {wanted}, got {found}"
+    else:
+        wanted = "list" if shape.fields is None else "map"
+        yield f"{describe(path)}: expected {wanted}, got &{{{go_value(value)}}}"
+
+
+def _list_misfits(shape: Shape, items: list[Json], path: tuple[str, ...]) -> Iterator[str]:
+    seen = set()
+    for index, item in enumerate(items):
+        try:
+            step = f"i:{index}" if shape.keys is None else item_step(shape, item)
+        except Unkeyed as problem:
+            yield f"{describe(path)}: element {index}: {problem}"
+            return
+        if step in seen:
+            yield f"{describe(path)}: duplicate entries for key {describe([step])}"
+        seen.add(step)
+        yield from misfits(shape.items or UNDECLARED, item, (*path, step))
+
+
+def merge(shape: Shape, live: Json, config: Json) -> Json:
+    """`live` with everything that `config` states."""
+    if not live or not is_granular(shape, live):
+        return config
+    if config is None:
+        return live
+    if type(config) is not type(live):
+        return config
+    if type(live) is list:
+        return _merge_lists(shape, live, config)
+    merged = live | config
+    for key, item in config.items():
+        if type(live.get(key)) in (dict, list):
+            merged[key] = merge(shape.child(key) or UNDECLARED, live[key], item)
+    return merged
+
+
+def _merge_lists(shape: Shape, live: list[Json], config: list[Json]) -> list[Json]:
+    """Stated items keep the configuration's order; the others stay among their neighbours."""
+    stated = {item_step(shape, item): item for item in config}
+    existing = group_items(shape, live)
+    remaining = iter([(item_step(shape, item), item) for item in live])
+    shared = iter([step for step in stated if step in existing])
+    merged: list[Json] = []
+
+    def pass_over_others_up_to(wanted: str | None) -> None:
+        for step, item in remaining:
+            if step == wanted:
+                return
+            if step not in stated:
+                merged.append(item)
+
+    pass_over_others_up_to(next(shared, None))
+    for step, item in stated.items():
+        twins = existing.get(step, [])
+        merged.append(merge(shape.items or UNDECLARED, twins[0], item) if len(twins) == 1 else item)
+        if twins:
+            pass_over_others_up_to(next(shared, None))
+    return merged
+
+
+def prune(shape: Shape, value: Json, released: FieldSet, owned: FieldSet) -> Json:
+    """Drop what lies in `released` and not in `owned`.
+
+    A declared field counts as being in a set that holds anything below it, so a struct goes
+    together with the last field that anyone owned in it.
+    """
+    if not is_granular(shape, value) or not value:
+        return value
+    if type(value) is list:
+        steps = [(item_step(shape, item), item) for item in value]
+        items = [
+            prune(shape.items or UNDECLARED, item, released[step], owned.get(step, {}))
+            if released.get(step)
+            else item
+            for step, item in steps
+            if not is_member(released.get(step)) or is_member(owned.get(step))
+        ]
+        return items or None
+    kept = dict(value)
+    for step, below in released.items():
+        key = step[2:]
+        if not step.startswith("f:") or key not in value:
+            continue
+        if key in (shape.fields or ()):
+            goes = step not in owned
+        else:
+            goes = is_member(below) and not is_member(owned.get(step))
+        if goes:
+            del kept[key]
+        elif below and below != owned.get(step):
+            kept[key] = prune(
+                shape.child(key) or UNDECLARED, value[key], below, owned.get(step, {})
+            )
+    return kept or None

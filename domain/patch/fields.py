@@ -1,0 +1,146 @@
+"""From values to field sets: what a configuration states, and what a write changed."""
+
+from typing import NamedTuple
+
+from ..json_types import Json
+from ..schema.shape import UNDECLARED, Shape
+from .field_set import FieldSet, step_of
+
+
+class Unkeyed(Exception):
+    """An item of a keyed list or a set that nothing identifies."""
+
+
+def item_step(shape: Shape, item: Json) -> str:
+    """The step that names `item` in a list of this shape."""
+    if not shape.keys:
+        if item is None or type(item) in (dict, list):
+            what = {dict: "a map type", list: "a list type"}.get(type(item), "an explicit null")
+            raise Unkeyed(f"associative list without keys has an element that's {what}")
+        return step_of("v:", item)
+    if type(item) is not dict:
+        what = "a null element" if item is None else "non-map elements"
+        raise Unkeyed(f"associative list with keys may not have {what}")
+    key = {
+        name: item.get(name, default)
+        for name, default in shape.keys.items()
+        if default is not None or name in item
+    }
+    if not key:
+        names = " ".join(f'"{name}"' for name in shape.keys)
+        raise Unkeyed(
+            f"associative list with keys has an element that omits all key fields [{names}] "
+            "(and doesn't have default values for any key fields)"
+        )
+    return step_of("k:", key)
+
+
+def is_granular(shape: Shape, value: Json) -> bool:
+    """Whether the parts of `value` are merged and owned one by one."""
+    if type(value) is dict:
+        return shape.fields is not None and not shape.atomic
+    return type(value) is list and shape.keys is not None
+
+
+def group_items(shape: Shape, items: list[Json]) -> dict[str, list[Json]]:
+    """The items by their steps. Only an update can give two items one key."""
+    groups: dict[str, list[Json]] = {}
+    for item in items:
+        groups.setdefault(item_step(shape, item), []).append(item)
+    return groups
+
+
+def stated_fields(shape: Shape, value: Json) -> FieldSet:
+    """The fields that an applied configuration comes to own."""
+    stated: FieldSet = {}
+    if not is_granular(shape, value):
+        return stated
+    if type(value) is list:
+        for step, (item, *others) in group_items(shape, value).items():
+            below = {} if others else stated_fields(shape.items or UNDECLARED, item)
+            stated[step] = {".": {}, **below} if below else {}
+        return stated
+    for key, item in value.items():
+        child = shape.child(key) or UNDECLARED
+        below, declared = stated_fields(child, item), key in (shape.fields or ())
+        if below:
+            stated[f"f:{key}"] = below if declared else {".": {}, **below}
+        elif not (declared and type(item) is list and is_granular(child, item)):
+            stated[f"f:{key}"] = {}
+    return stated
+
+
+def _subtree(shape: Shape, value: Json) -> FieldSet:
+    """The children of a step that was added or removed whole."""
+    if type(value) is dict:
+        fields, others = shape.fields, shape.values or UNDECLARED
+        if not value or shape.atomic or fields is None:
+            return {}
+        below: FieldSet = {".": {}}
+        for key, item in value.items():
+            nested = type(item) is dict or type(item) is list
+            below["f:" + key] = _subtree(fields.get(key, others), item) if nested else {}
+        return below
+    if type(value) is not list or not value or shape.keys is None:
+        return {}
+    below = {".": {}}
+    for item in value:
+        step = item_step(shape, item)
+        below[step] = {} if step in below else _subtree(shape.items or UNDECLARED, item)
+    return below
+
+
+class Changes(NamedTuple):
+    written: FieldSet  # added or modified
+    removed: FieldSet
+
+
+def compare(shape: Shape, old: Json, new: Json) -> Changes:
+    """How two granular values differ. Raises `Unkeyed` if a list breaks its shape."""
+    changes = Changes({}, {})
+    if type(old) is list or type(new) is list:
+        _compare_lists(shape, old or [], new or [], changes)
+        return changes
+    old, new = old or {}, new or {}
+    fields, others = shape.fields or {}, shape.values or UNDECLARED
+    for key, item in new.items():
+        if key not in old:
+            changes.written["f:" + key] = _subtree(fields.get(key, others), item)
+        elif item != old[key] or type(item) is not type(old[key]):
+            _compare_step(fields.get(key, others), "f:" + key, old[key], item, changes)
+    for key, item in old.items():
+        if key not in new:
+            changes.removed["f:" + key] = _subtree(fields.get(key, others), item)
+    return changes
+
+
+def _compare_lists(shape: Shape, old: list[Json], new: list[Json], changes: Changes) -> None:
+    item_shape = shape.items or UNDECLARED
+    before, after = group_items(shape, old), group_items(shape, new)
+    for step in before | after:
+        was, now = before.get(step, []), after.get(step, [])
+        if was == now:
+            continue
+        if len(was) == len(now) == 1:
+            _compare_step(item_shape, step, was[0], now[0], changes)
+            continue
+        if now:
+            changes.written[step] = _subtree(item_shape, now[0]) if len(now) == 1 else {}
+        if was and not (len(was) > 1 and len(now) > 1):
+            changes.removed[step] = _subtree(item_shape, was[0]) if len(was) == 1 else {}
+
+
+def _compare_step(shape: Shape, step: str, old: Json, new: Json, changes: Changes) -> None:
+    was_granular, is_now_granular = is_granular(shape, old), is_granular(shape, new)
+    both = (was_granular or old is None) and (is_now_granular or new is None)
+    if not both or not (old or new):
+        changes.written[step] = {}
+    if not (was_granular or is_now_granular):
+        return
+    written, removed = compare(
+        shape, old if was_granular else None, new if is_now_granular else None
+    )
+    if written:
+        changes.written[step] = written if both else {".": {}, **written}
+    if removed:
+        changes.removed[step] = removed
