@@ -154,6 +154,7 @@ def _table(call: Call, objects: list[Object], metadata: Object, columns: bool) -
     definitions = [
         {key: value for key, value in column._asdict().items() if key != "cell"}
         for column in (table.columns if columns else ())
+        if column.name
     ]
     rows = [row(obj) for obj in objects]
     return orjson.dumps(

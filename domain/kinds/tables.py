@@ -22,7 +22,7 @@ _PRECISION = (
 
 
 class Column(NamedTuple):
-    name: str
+    name: str  # empty for a cell that is sent with no column definition
     cell: Callable[[Object, float], Json]  # from the object and the time now
     type: str = "string"
     format: str = ""

@@ -24,7 +24,7 @@ class _Plugin(NamedTuple):
 _PLUGINS = (
     _Plugin("namespace_lifecycle"),
     # LimitRanger
-    # TaintNodesByCondition
+    _Plugin("taint_nodes_by_condition", ("nodes",)),
     # PodSecurity
     # Priority
     # DefaultTolerationSeconds
@@ -35,7 +35,11 @@ _PLUGINS = (
     # CertificateApproval
     # CertificateSigning
     # CertificateSubjectRestriction
-    # DefaultIngressClass
+    _Plugin(
+        "default_ingress_class",
+        ("ingresses.networking.k8s.io",),
+        "ingressclasses.networking.k8s.io",
+    ),
     # MutatingAdmissionWebhook
     # ValidatingAdmissionPolicy
     # ValidatingAdmissionWebhook

@@ -11,6 +11,7 @@ from ..plane import Plane, load_part
 # By collection, the module of this package whose `KEEPER` class looks after it.
 _KEEPERS = {
     "customresourcedefinitions.apiextensions.k8s.io": "definitions",
+    "services": "services",
 }
 
 

@@ -7,12 +7,20 @@ import orjson
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, FieldError, duplicate, invalid, required
-from ...objects.paths import dig
+from ...objects.paths import dig, put
 from ..checks import each, named, repeated, required_one_of
 from .pods.tolerations import TAINT_EFFECTS
 
 _TAINTS = "scheduler.alpha.kubernetes.io/taints"
+_NOT_READY = {"key": "node.kubernetes.io/not-ready", "effect": "NoSchedule"}
 _AVOID = "scheduler.alpha.kubernetes.io/preferAvoidPods"
+
+
+def tainted_not_ready(node: Object) -> Object:
+    taints = node["spec"].get("taints", [])
+    if any(_NOT_READY.items() <= taint.items() for taint in taints):
+        return node
+    return put(node, ("spec", "taints"), [*taints, dict(_NOT_READY)])
 
 
 def validate_taints(taints: Iterable[Object], path: str) -> Errors:

@@ -3,6 +3,7 @@
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, forbidden
+from ...objects.paths import put
 from .. import load_balancers
 from ..checks import one_of
 from ..rules import Facet, Rules, text_at
@@ -10,7 +11,20 @@ from ..tables import AGE, NAME, Column, Table
 from .services import traits
 from .services.defaults import SERVICE_DEFAULTS
 from .services.updates import without_leftovers
-from .services.validation import service_warnings, validate_service, validate_service_update
+from .services.validation import (
+    TRAFFIC_POLICIES,
+    service_warnings,
+    validate_service,
+    validate_service_update,
+)
+
+
+def _without_unused_policy(service: Object, *_: object) -> Object:
+    """An ExternalName never shows `internalTrafficPolicy`, though a wrong one is still refused."""
+    spec = service["spec"]
+    if traits.takes_cluster_ip(spec) or spec.get("internalTrafficPolicy") not in TRAFFIC_POLICIES:
+        return service
+    return put(service, ("spec", "internalTrafficPolicy"), None)
 
 
 def _validate_status(service: Object, _: Object) -> Errors:
@@ -53,7 +67,8 @@ def _selector(service: Object, _: float) -> str:
 V1 = Rules(
     defaults=SERVICE_DEFAULTS,
     name=names.dns1035_label,
-    prepare_update=lambda new, old, _: without_leftovers(new, old),
+    prepare_create=_without_unused_policy,
+    prepare_update=lambda new, old, _: _without_unused_policy(without_leftovers(new, old)),
     validate=validate_service,
     validate_update=validate_service_update,
     warnings=service_warnings,

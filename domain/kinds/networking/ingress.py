@@ -1,11 +1,12 @@
 """Ingress."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, invalid, required
-from ...objects.paths import dig
+from ...objects.paths import dig, put
 from .. import load_balancers
 from ..addresses import port_name, validate_port, wildcard_subdomain
 from ..checks import each, named, one_of, present, required_name
@@ -13,7 +14,8 @@ from ..rules import Facet, Rules, spec
 from ..tables import AGE, NAME, Column, Table, first_few
 from .references import validate_typed_reference
 
-CLASS_ANNOTATION = "kubernetes.io/ingress.class"
+_CLASS_ANNOTATION = "kubernetes.io/ingress.class"
+_IS_DEFAULT = ("annotations", "ingressclass.kubernetes.io/is-default-class")
 _PATH_TYPES = ("Exact", "ImplementationSpecific", "Prefix")
 _NOT_IN_PATHS = ("//", "/./", "/../", "%2f", "%2F")
 _NOT_AT_THE_END = ("/..", "/.")
@@ -89,7 +91,7 @@ def _validate_spec(spec: Object) -> Errors:
 
 
 def _annotated_class(ingress: Object) -> str | None:
-    return dig(ingress, "metadata", "annotations", CLASS_ANNOTATION)
+    return dig(ingress, "metadata", "annotations", _CLASS_ANNOTATION)
 
 
 def _validate(ingress: Object) -> Errors:
@@ -97,7 +99,7 @@ def _validate(ingress: Object) -> Errors:
     annotated = _annotated_class(ingress)
     if annotated is not None and ingress["spec"].get("ingressClassName", annotated) != annotated:
         detail = "must match `ingressClassName` when both are specified"
-        yield invalid(f"annotations.{CLASS_ANNOTATION}", annotated, detail)
+        yield invalid(f"annotations.{_CLASS_ANNOTATION}", annotated, detail)
 
 
 def _validate_status(ingress: Object, _: Object) -> Errors:
@@ -106,16 +108,24 @@ def _validate_status(ingress: Object, _: Object) -> Errors:
 
 
 def _warnings(ingress: Object, old: Object | None) -> Iterable[str]:
-    only_annotated = _annotated_class(ingress) is not None and not names_a_class(ingress)
-    if old is None and only_annotated:
+    annotated = _annotated_class(ingress) is not None
+    if old is None and annotated and "ingressClassName" not in ingress["spec"]:
         yield (
-            f'annotation "{CLASS_ANNOTATION}" is deprecated, '
+            f'annotation "{_CLASS_ANNOTATION}" is deprecated, '
             "please use 'spec.ingressClassName' instead"
         )
 
 
-def names_a_class(ingress: Object) -> bool:
-    return "ingressClassName" in ingress["spec"]
+def with_default_class(ingress: Object, classes: Iterable[Object]) -> Object:
+    """Of several default classes the newest wins, and then the first by name."""
+    if "ingressClassName" in ingress["spec"] or _annotated_class(ingress) is not None:
+        return ingress
+    defaults = [c["metadata"] for c in classes if dig(c, "metadata", *_IS_DEFAULT) == "true"]
+    if not defaults:
+        return ingress
+    by_name = sorted(defaults, key=itemgetter("name"))
+    newest = max(by_name, key=itemgetter("creationTimestamp"))
+    return put(ingress, ("spec", "ingressClassName"), newest["name"])
 
 
 def _hosts(ingress: Object, _: float) -> str:

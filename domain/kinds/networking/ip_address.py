@@ -11,6 +11,19 @@ from ..tables import AGE, NAME, Column, Table
 _PARENT = "spec.parentRef"
 
 
+def address_of_service(address: str, namespace: str, name: str) -> Object:
+    labels = {
+        "ipaddress.kubernetes.io/ip-family": "IPv4",
+        "ipaddress.kubernetes.io/managed-by": "ipallocator.k8s.io",
+    }
+    return {
+        "apiVersion": "networking.k8s.io/v1",
+        "kind": "IPAddress",
+        "metadata": {"name": address, "labels": labels},
+        "spec": {"parentRef": {"resource": "services", "namespace": namespace, "name": name}},
+    }
+
+
 def _validate(address: Object) -> Errors:
     parent = address["spec"].get("parentRef")
     if parent is None:
@@ -40,5 +53,6 @@ V1 = Rules(
     name=strict_ip,
     validate=_validate,
     validate_update=_validate_update,
-    table=Table((NAME, Column("ParentRef", _parent), AGE)),
+    # The real server sends the age, but no column for it.
+    table=Table((NAME, Column("ParentRef", _parent), AGE._replace(name=""))),
 )

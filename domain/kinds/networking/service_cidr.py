@@ -1,13 +1,24 @@
 """ServiceCIDR."""
 
+from collections.abc import Iterable, Iterator
+
 from ...json_types import Object
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ..addresses import IPV4, IPV6, cidr_family, strict_cidr
+from ..addresses import IPV4, IPV6, Network, cidr_family, parse_cidr, strict_cidr
 from ..checks import each, named
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
 
 _CIDRS = "spec.cidrs"
+
+
+def usable_ranges(service_cidrs: Iterable[Object]) -> Iterator[Network]:
+    """The IPv4 networks from which services may be given addresses."""
+    for obj in service_cidrs:
+        states = {c["type"]: c["status"] for c in obj["status"].get("conditions", ())}
+        if states.get("Ready", "True") == "True" and "deletionTimestamp" not in obj["metadata"]:
+            networks = filter(None, map(parse_cidr, obj["spec"]["cidrs"]))
+            yield from (network for network in networks if network.address.family == IPV4)
 
 
 def _validate(service_cidr: Object) -> Errors:

@@ -13,7 +13,7 @@ from . import traits
 from .families import validate_cluster_ips_update
 
 _TYPES = (traits.CLUSTER_IP, traits.EXTERNAL_NAME, traits.LOAD_BALANCER, traits.NODE_PORT)
-_TRAFFIC_POLICIES = ("Cluster", "Local")
+TRAFFIC_POLICIES = ("Cluster", "Local")
 _DISTRIBUTIONS = ("PreferClose", "PreferSameZone", "PreferSameNode")
 _LONGEST_AFFINITY = 86400
 _ONLY_LOAD_BALANCERS = "may only be used when `type` is 'LoadBalancer'"
@@ -137,7 +137,7 @@ def _validate_balancer_fields(spec: Object) -> Errors:
 def _validate_traffic(spec: Object) -> Errors:
     path, policy = "spec.externalTrafficPolicy", spec.get("externalTrafficPolicy")
     if traits.is_reachable_from_outside(spec):
-        yield from one_of(path, policy, _TRAFFIC_POLICIES)
+        yield from one_of(path, policy, TRAFFIC_POLICIES)
     elif policy:
         yield invalid(path, policy, "may only be set for externally-accessible services")
     path, port = "spec.healthCheckNodePort", spec.get("healthCheckNodePort")
@@ -147,7 +147,7 @@ def _validate_traffic(spec: Object) -> Errors:
         when = "`type` is 'LoadBalancer' and `externalTrafficPolicy` is 'Local'"
         yield invalid(path, port, f"may only be set when {when}")
     policy = spec.get("internalTrafficPolicy")
-    yield from one_of("spec.internalTrafficPolicy", policy, _TRAFFIC_POLICIES)
+    yield from one_of("spec.internalTrafficPolicy", policy, TRAFFIC_POLICIES)
     yield from one_of("spec.trafficDistribution", spec.get("trafficDistribution"), _DISTRIBUTIONS)
 
 
