@@ -120,7 +120,7 @@ def _insert(attempt: Attempt) -> Written:
         obj = preparation.prepare_create(rules, obj, blank, occasion)
         name = obj["metadata"].get("name", "")
         if errors := preparation.create_errors(rules, obj, namespaced=type_.namespaced):
-            raise Refused(status.invalid(type_.kind_subject, name, errors))
+            raise Refused(status.invalid(type_.stored_type.kind_subject, name, errors))
         call.warnings += rules.warnings(obj, None)
         chain.validate(attempt._replace(object=obj))
         if attempt.dry_run:
@@ -154,7 +154,7 @@ def _replace(
             rules, facet, new, old, call.occasion(), has_status=has_status
         )
         if errors := preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced):
-            raise Refused(status.invalid(type_.kind_subject, call.name, errors))
+            raise Refused(status.invalid(type_.stored_type.kind_subject, call.name, errors))
         call.warnings += (facet or rules).warnings(new, old)
         chain.validate(attempt._replace(object=view.show(new)))
         released = is_released(new, old) and not (rules.held and rules.held(new))

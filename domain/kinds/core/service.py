@@ -60,8 +60,8 @@ def _ports(service: Object, _: float) -> str:
 
 
 def _selector(service: Object, _: float) -> str:
-    pairs = sorted(service["spec"].get("selector", {}).items())
-    return ",".join(f"{key}={value}" for key, value in pairs) or "<none>"
+    pairs = service["spec"].get("selector", {}).items()
+    return ",".join(sorted(f"{key}={value}" for key, value in pairs)) or "<none>"
 
 
 V1 = Rules(
