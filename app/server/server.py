@@ -35,6 +35,16 @@ _VERBS = {
 # What the standard verbs do not serve, by resource and subresource: each takes a `Call`.
 _ENDPOINTS = {
     ("componentstatuses", ""): "endpoints.component_statuses:serve",
+    ("bindings", ""): "endpoints.pod_requests:bind",
+    ("pods", "binding"): "endpoints.pod_requests:bind",
+    ("pods", "eviction"): "endpoints.pod_requests:evict",
+    ("pods", "log"): "endpoints.connections:log",
+    ("pods", "exec"): "endpoints.connections:stream",
+    ("pods", "attach"): "endpoints.connections:stream",
+    ("pods", "portforward"): "endpoints.connections:stream",
+    ("pods", "proxy"): "endpoints.connections:proxy",
+    ("services", "proxy"): "endpoints.connections:proxy",
+    ("nodes", "proxy"): "endpoints.connections:proxy",
 }
 
 

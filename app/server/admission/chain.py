@@ -26,12 +26,12 @@ _PLUGINS = (
     # LimitRanger
     _Plugin("taint_nodes_by_condition", ("nodes",)),
     # PodSecurity
-    # Priority
-    # DefaultTolerationSeconds
+    _Plugin("priority", ("pods", "priorityclasses.scheduling.k8s.io")),
+    _Plugin("default_toleration_seconds", ("pods",)),
     # DefaultStorageClass
     # StorageObjectInUseProtection
     # PersistentVolumeClaimResize
-    # RuntimeClass
+    _Plugin("runtime_class", ("pods",)),
     # CertificateApproval
     # CertificateSigning
     # CertificateSubjectRestriction

@@ -77,7 +77,8 @@ def bind(call: Call) -> Response:
     on_pod = evolve(call, type=catalog.type("v1", "pods"), name=attempt.name)
 
     def assign(pod: Object) -> Object:
-        check_stored(on_pod, binding, pod, "uid", "resourceVersion")
+        for field in ("uid", "resourceVersion"):
+            check_stored(on_pod, binding, pod, field)
         result = bound(pod, binding, call.plane.now())
         return or_refuse(result.alt(lambda why: status.conflict(_BINDING, on_pod.name, why)))
 
@@ -87,7 +88,7 @@ def bind(call: Call) -> Response:
 
 def evict(call: Call) -> Response:
     plane = call.plane
-    attempt = _admitted(call, _eviction_type(call))
+    attempt = _admitted(call, plane.catalog.built_ins.kind("policy/v1", "Eviction"))
     options = _delete_options(attempt)
     chain.validate(attempt)
     pod = plane.find(call.type.collection, call.name, call.namespace)
@@ -106,10 +107,6 @@ def evict(call: Call) -> Response:
     same_pod = options._replace(preconditions={"uid": marked["metadata"]["uid"]})
     delete_object(call, same_pod, admit=False)
     return plain_reply(call, _DONE, 201)
-
-
-def _eviction_type(call: Call) -> ResourceType:
-    return call.plane.catalog.built_ins.kind("policy/v1", "Eviction")
 
 
 def _delete_options(attempt: Attempt) -> DeleteOptions:

@@ -20,6 +20,8 @@ from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
 
 _SHOWN_BYTES = 30
+# Versions that are no longer served, but are still read as their successors.
+_STILL_TAKEN = {("policy/v1beta1", "Eviction"): "policy/v1"}
 
 
 class Document(NamedTuple):
@@ -117,6 +119,7 @@ def read_body(call: Call, validation: str, type_: ResourceType | None = None) ->
         raise _unrecognized(type_, why, call.request.body)
     assumed = "" if type_.definition else type_.api_version
     api_version, kind = value.get("apiVersion") or assumed, value.get("kind") or type_.kind
+    api_version = _STILL_TAKEN.get((api_version, kind), api_version)
 
     def unusable(why: str) -> Status:
         version = quote(api_version.rpartition("/")[2])

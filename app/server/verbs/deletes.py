@@ -78,7 +78,8 @@ def delete_collection(call: Call) -> Response:
     return list_reply(call, records, metadata)
 
 
-def delete_object(call: Call, options: DeleteOptions) -> Deleted:
+def delete_object(call: Call, options: DeleteOptions, *, admit: bool = True) -> Deleted:
+    """An eviction has been admitted as what it is, and is not admitted again as a delete."""
     type_ = call.type
     for _ in range(MOST_TRIES):
         record = call.plane.store.get(type_.collection, call.namespace, call.name)
@@ -86,10 +87,12 @@ def delete_object(call: Call, options: DeleteOptions) -> Deleted:
         attempt = Attempt(call, DELETE, type_, {}, old, options.dry_run, options.given)
         if record is None or old is None:
             raise Refused(status.not_found(type_.subject, call.name))
-        chain.mutate(attempt)
-        _check_preconditions(call, options, old)
+        if admit:
+            chain.mutate(attempt)
+        check_preconditions(call, options, old)
         outcome = _plan(call, options, old)
-        chain.validate(attempt)
+        if admit:
+            chain.validate(attempt)
         if options.dry_run:
             return Deleted(outcome.marked or old, outcome.removed)
         try:
@@ -99,7 +102,7 @@ def delete_object(call: Call, options: DeleteOptions) -> Deleted:
     raise Refused(status.conflict(type_.subject, call.name))
 
 
-def _check_preconditions(call: Call, options: DeleteOptions, obj: Object) -> None:
+def check_preconditions(call: Call, options: DeleteOptions, obj: Object) -> None:
     for key, label, cause in _PRECONDITIONS:
         found = obj["metadata"][key]
         if (wanted := options.preconditions.get(key, found)) != found:

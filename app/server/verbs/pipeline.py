@@ -117,6 +117,7 @@ def _insert(attempt: Attempt) -> Written:
     keeper = keeper_of(plane, type_)
     with keeper.reserve(attempt._replace(object=obj)) as obj:
         blank = type_.blank if "status" in type_.subresources else None
+        call.warnings += rules.early_warnings(obj)
         obj = preparation.prepare_create(rules, obj, blank, occasion)
         name = obj["metadata"].get("name", "")
         if errors := preparation.create_errors(rules, obj, namespaced=type_.namespaced):

@@ -50,11 +50,11 @@ def update(call: Call) -> Response:
     obj, writer = at_url(call, obj), view.writer(options.manager)
 
     def propose(live: Object) -> Object:
-        _check_uid(call, obj, live)
+        check_stored(call, obj, live)
         return track_update(writer, live, obj, offered)
 
     def propose_new() -> Object:
-        _check_uid(call, obj, call.type.blank)
+        check_stored(call, obj, call.type.blank)
         return track_update(writer, call.type.blank, without_server_fields(obj), offered)
 
     may_create = call.type.rules.created_by_update and not call.subresource
@@ -62,13 +62,15 @@ def update(call: Call) -> Response:
     return written_reply(call, written)
 
 
-def _check_uid(call: Call, obj: Object, live: Object) -> None:
-    wanted, found = obj["metadata"].get("uid"), live["metadata"].get("uid", "")
+def check_stored(call: Call, obj: Object, live: Object, field: str = "uid") -> None:
+    """If `obj` gives this field of its metadata, `live` must have the same."""
+    wanted, found = obj["metadata"].get(field), live["metadata"].get(field, "")
     if wanted and wanted != found:
         key = "/".join(filter(None, ("/registry", call.type.plural, call.namespace, call.name)))
+        label = "UID" if field == "uid" else "ResourceVersion"
         why = (
             f"StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, "
             "AdditionalErrorMsg: Precondition failed: "
-            f"UID in precondition: {wanted}, UID in object meta: {found}"
+            f"{label} in precondition: {wanted}, {label} in object meta: {found}"
         )
         raise Refused(status.conflict(call.type.subject, call.name, why))
