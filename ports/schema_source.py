@@ -1,12 +1,14 @@
 """Where the facts about the built-in types come from."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from typing import Protocol
 
 from ..domain.json_types import Json
 
 
-class SchemaSource(Protocol):
+class SchemaSource(Hashable, Protocol):
+    """Clusters that have the same source share what is compiled from it."""
+
     def digest(self, name: str) -> Json:
         """The digest of a package such as `apps.v1`, or `version`, `resources` or `startup`.
 

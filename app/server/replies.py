@@ -109,8 +109,8 @@ def list_reply(call: Call, records: list[Record], metadata: Object) -> Response:
     # Items of a built-in list carry no kind or apiVersion.
     skip = 1 if type_.definition else len(type_prefix(type_.api_version, type_.kind))
     parts: list[bytes | memoryview] = [memoryview(record.body)[skip:] for record in records]
-    parts[0] = b"%b{%b" % (opening, parts[0])
-    parts[-1] = b"%b]}" % parts[-1]
+    parts[0] = opening + b"{" + parts[0]
+    parts[-1] = bytes(parts[-1]) + b"]}"
     return plain_reply(call, b",{".join(parts))
 
 
@@ -133,8 +133,8 @@ def _table(call: Call, objects: list[Object], metadata: Object, columns: bool) -
     include = first(call.query, "includeObject") or "Metadata"
     if include not in ("Metadata", "Object", "None"):
         message = (
-            f"Unable to convert to Table as requested: includeObject: Invalid value: {quote(include)}"
-            ": must be 'Metadata', 'Object', 'None', or empty"
+            "Unable to convert to Table as requested: includeObject: "
+            f"Invalid value: {quote(include)}: must be 'Metadata', 'Object', 'None', or empty"
         )
         raise Refused(status.bad_request(message))
     shown = call.type

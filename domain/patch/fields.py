@@ -6,6 +6,8 @@ from ..json_types import Json
 from ..schema.shape import UNDECLARED, Shape
 from .field_set import FieldSet, step_of
 
+_NOT_A_MEMBER = {dict: "a map type", list: "a list type", type(None): "an explicit null"}
+
 
 class Unkeyed(Exception):
     """An item of a keyed list or a set that nothing identifies."""
@@ -15,7 +17,7 @@ def item_step(shape: Shape, item: Json) -> str:
     """The step that names `item` in a list of this shape."""
     if not shape.keys:
         if item is None or type(item) in (dict, list):
-            what = {dict: "a map type", list: "a list type"}.get(type(item), "an explicit null")
+            what = _NOT_A_MEMBER[type(item)]
             raise Unkeyed(f"associative list without keys has an element that's {what}")
         return step_of("v:", item)
     if type(item) is not dict:

@@ -1,4 +1,4 @@
-"""Strategic merge patch: a merge patch in which some lists merge by a key, steered by directives."""
+"""Strategic merge patch: a merge patch with directives, in which some lists merge by a key."""
 
 from collections.abc import Callable, Hashable
 
@@ -38,6 +38,7 @@ def _merge_maps(shape: Shape, original: Object, patch: Object) -> Object:
     ordered = [key.removeprefix(_ORDER) for key in patch if key.startswith(_ORDER)]
     for key in ordered:
         _merge_in_order(shape, merged, patch, key)
+    change: Json
     for key, change in patch.items():
         if key == _RETAIN or key.startswith(_ORDER) or key in ordered:
             continue
@@ -45,7 +46,7 @@ def _merge_maps(shape: Shape, original: Object, patch: Object) -> Object:
             _delete_values(merged, key.removeprefix(_DELETE_FROM), change)
         elif change is None:
             merged.pop(key, None)
-        elif type(change) is not type(merged.get(key)) or type(change) not in (dict, list):
+        elif not _both_nest_alike(merged.get(key), change):
             merged.pop(key, None)
             if not _is_directive(change):
                 merged[key] = _as_new(change)
@@ -55,6 +56,10 @@ def _merge_maps(shape: Shape, original: Object, patch: Object) -> Object:
             child = _child(shape, key)
             merged[key] = _merge_lists(child, merged[key], change) if child.merges else change
     return merged
+
+
+def _both_nest_alike(original: Json, change: Json) -> bool:
+    return type(original) is type(change) and type(change) in (dict, list)
 
 
 def _child(shape: Shape, key: str) -> Shape:
