@@ -28,13 +28,24 @@ _PLUGINS = (
     # PodSecurity
     _Plugin("priority", ("pods", "priorityclasses.scheduling.k8s.io")),
     _Plugin("default_toleration_seconds", ("pods",)),
-    # DefaultStorageClass
-    # StorageObjectInUseProtection
-    # PersistentVolumeClaimResize
+    _Plugin("default_storage_class", ("persistentvolumeclaims",), "storageclasses.storage.k8s.io"),
+    _Plugin(
+        "storage_object_in_use_protection",
+        ("persistentvolumes", "persistentvolumeclaims", "volumeattributesclasses.storage.k8s.io"),
+    ),
+    _Plugin("persistent_volume_claim_resize", ("persistentvolumeclaims",)),
+    _Plugin(
+        "device_admin_access",
+        (
+            "resourceclaims.resource.k8s.io",
+            "resourceclaims.resource.k8s.io/status",
+            "resourceclaimtemplates.resource.k8s.io",
+        ),
+    ),
     _Plugin("runtime_class", ("pods",)),
     # CertificateApproval
     # CertificateSigning
-    # CertificateSubjectRestriction
+    _Plugin("certificate_subject_restriction", ("certificatesigningrequests.certificates.k8s.io",)),
     _Plugin(
         "default_ingress_class",
         ("ingresses.networking.k8s.io",),

@@ -7,26 +7,29 @@ from ...objects import names
 from ...objects.field_errors import Errors, invalid, required
 from ...objects.wording import quote
 from ..checks import between_message, each, named, one_of, present
+from ..conditions import condition_of, with_condition
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
 
 
-def available(api_service: Object) -> Object | None:
-    conditions = api_service["status"].get("conditions", ())
-    return next((c for c in conditions if c["type"] == "Available"), None)
+def _availability_of(spec: Object, service_exists: bool) -> tuple[str, str, str]:
+    if "service" not in spec:
+        return "True", "Local", "Local APIServices are always available"
+    service = f"service/{spec['service']['name']} in {quote(spec['service']['namespace'])}"
+    if service_exists:
+        return "False", "FailedDiscoveryCheck", f"Kubeling passes no requests on to {service}"
+    return "False", "ServiceNotFound", f"{service} is not present"
+
+
+def with_availability(api_service: Object, now: str, *, service_exists: bool = False) -> Object:
+    status, reason, message = _availability_of(api_service["spec"], service_exists)
+    condition = {"type": "Available", "status": status, "reason": reason, "message": message}
+    return with_condition(api_service, condition, now)
 
 
 def _available_if_local(api_service: Object, occasion: Occasion) -> Object:
-    if "service" in api_service["spec"]:
-        return api_service
-    condition = {
-        "type": "Available",
-        "status": "True",
-        "lastTransitionTime": occasion.now,
-        "reason": "Local",
-        "message": "Local APIServices are always available",
-    }
-    return {**api_service, "status": {"conditions": [condition]}}
+    local = "service" not in api_service["spec"]
+    return with_availability(api_service, occasion.now) if local else api_service
 
 
 def _validate_local(spec: Object) -> Errors:
@@ -79,7 +82,7 @@ def _service(api_service: Object, _: float) -> str:
 
 
 def _availability(api_service: Object, _: float) -> str:
-    condition = available(api_service) or {"status": "Unknown"}
+    condition = condition_of(api_service, "Available") or {"status": "Unknown"}
     status, reason = condition["status"], condition.get("reason")
     return f"{status} ({reason})" if reason and status != "True" else str(status)
 

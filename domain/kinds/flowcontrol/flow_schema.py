@@ -6,7 +6,9 @@ from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, forbidden, invalid, not_supported, required
 from ...objects.paths import dig
+from ...objects.wording import quote
 from ..checks import each, present, required_name
+from ..conditions import condition_of, with_condition
 from ..layouts import Layout, laid_out
 from ..rules import Rules, spec
 from ..tables import AGE, NAME, Column, Table
@@ -192,9 +194,22 @@ def _validate(schema: Object) -> Errors:
         yield from altered(name, laid_out(given, _SPEC))
 
 
+def with_dangling_condition(schema: Object, now: str, *, level_exists: bool) -> Object:
+    level = quote(schema["spec"]["priorityLevelConfiguration"]["name"])
+    finding = "and it exists" if level_exists else "but there is no such object"
+    condition = {
+        "type": "Dangling",
+        "status": str(not level_exists),
+        "reason": "Found" if level_exists else "NotFound",
+        "message": "This FlowSchema references the PriorityLevelConfiguration object "
+        f"named {level} {finding}",
+    }
+    return with_condition(schema, condition, now)
+
+
 def _dangling(schema: Object, _: float) -> str:
-    conditions = schema["status"].get("conditions", ())
-    return next((c.get("status", "") for c in conditions if c.get("type") == "Dangling"), "?")
+    condition = condition_of(schema, "Dangling")
+    return condition.get("status", "") if condition else "?"
 
 
 V1 = Rules(

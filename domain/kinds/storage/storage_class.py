@@ -1,6 +1,7 @@
 """StorageClass."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from ...json_types import Object
 from ...objects import names
@@ -17,9 +18,17 @@ _DEFAULT_MARKS = (
 )
 
 
-def is_default(storage_class: Object) -> bool:
+def _is_default(storage_class: Object) -> bool:
     annotations = storage_class["metadata"].get("annotations", {})
     return any(annotations.get(mark) == "true" for mark in _DEFAULT_MARKS)
+
+
+def default_class_name(classes: Iterable[Object]) -> str | None:
+    """Of several defaults the newest counts, and then the first by name."""
+    defaults = sorted(
+        (one["metadata"] for one in classes if _is_default(one)), key=itemgetter("name")
+    )
+    return max(defaults, key=itemgetter("creationTimestamp"))["name"] if defaults else None
 
 
 def _validate_topologies(terms: list[Object]) -> Errors:
@@ -63,7 +72,7 @@ def _warnings(storage_class: Object, _: Object | None) -> Iterator[str]:
 
 def _name(storage_class: Object, _: float) -> str:
     name: str = storage_class["metadata"]["name"]
-    return f"{name} (default)" if is_default(storage_class) else name
+    return f"{name} (default)" if _is_default(storage_class) else name
 
 
 V1 = Rules(
