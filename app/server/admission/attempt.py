@@ -25,5 +25,5 @@ class Attempt(NamedTuple):
         return self.call.name or self.object.get("metadata", {}).get("name", "")
 
     def forbidden(self, why: str, *causes: Object) -> Refused:
-        name = self.name or self.object.get("metadata", {}).get("generateName", "")
+        name = self.name or self.object.get("metadata", {}).get("generateName", "Unknown")
         return Refused(status.forbidden(self.call.type.subject, name, why, causes))

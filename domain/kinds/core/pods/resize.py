@@ -9,7 +9,7 @@ from ...rules import Occasion
 from .changes import equivalent
 from .creation import validate_pod
 from .features import without_disabled_fields
-from .resources import CPU_AND_MEMORY, has_pod_level_resources, is_sidecar, qos_class
+from .resources import CPU_AND_MEMORY, is_sidecar, qos_class
 from .updates import is_static, with_old_metadata
 
 _LISTS = ("containers", "initContainers")
@@ -42,7 +42,7 @@ def prepare_resize(new: Object, old: Object, _: Occasion) -> Object:
 
 
 def _obstacle(new: Object, old: Object) -> str:
-    if has_pod_level_resources(old["spec"]) or has_pod_level_resources(new["spec"]):
+    if any(dig(pod, "spec", "resources", side) for pod in (old, new) for side in _SIDES):
         return "pods with pod-level resources"
     if is_static(old):
         return "static pods"

@@ -221,13 +221,8 @@ def is_sidecar(init_container: Object) -> bool:
     return init_container.get("restartPolicy") == "Always"
 
 
-def has_pod_level_resources(spec: Object) -> bool:
-    own = spec.get("resources", {})
-    return any(map(is_pod_level, (*own.get("requests", ()), *own.get("limits", ()))))
-
-
 def qos_class(spec: Object) -> str:
-    if has_pod_level_resources(spec):
+    if "resources" in spec:
         parts = [spec["resources"]]
     else:
         containers = (*(spec.get("containers") or ()), *spec.get("initContainers", ()))
