@@ -111,6 +111,8 @@ class Rules:
     grace: Callable[[Object, int | None], int] | None = None
     # The warning of a kind whose dependents are orphaned by a delete that names no policy.
     orphans_by_default: str | None = None
+    # The policy that `orphanDependents: false` stands for.
+    unorphaned_policy: str = "Background"
     # Whether something besides `metadata.finalizers` keeps a deleted object in the store.
     held: Callable[[Object], bool] | None = None
     # (object, occasion): what a first delete changes, for a kind that always lingers.

@@ -64,6 +64,8 @@ class Compiler:
         read = self.reader(type_)
         if self._library.is_struct(type_):
             return lambda value, dropped: read({} if value is None else value, dropped)
+        if type_ == "bytes":  # Storage turns null into no bytes.
+            return _null_as("", read)
         return _null_as(SCALARS[type_][1] if type_ in SCALARS else None, read)
 
     def _schema_or(self, other: type, other_type: str) -> Reader:

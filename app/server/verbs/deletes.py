@@ -118,7 +118,9 @@ def _plan(call: Call, options: DeleteOptions, obj: Object) -> Outcome:
     orphans = rules.orphans_by_default is not None
     if rules.orphans_by_default and options.policy is None:
         call.warnings.append(rules.orphans_by_default)
-    propagate = partial(with_propagation, policy=options.policy, orphans_by_default=orphans)
+    unorphaned = options.given.get("orphanDependents") is False
+    policy = rules.unorphaned_policy if unorphaned else options.policy
+    propagate = partial(with_propagation, policy=policy, orphans_by_default=orphans)
     if rules.terminate and "deletionTimestamp" not in obj["metadata"]:
         occasion = call.occasion()
         marked = with_metadata(propagate(obj), deletionTimestamp=occasion.now)

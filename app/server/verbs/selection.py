@@ -40,12 +40,15 @@ class Selection:
 
 def _field(call: Call, label: str) -> Callable[[Record], str]:
     selectable = list(call.type.rules.selectable)
-    if label in _OF_EVERY_KIND:
+    has_own = selectable or call.type.definition
+    if label in _OF_EVERY_KIND and (
+        call.type.namespaced or not has_own or label == "metadata.name"
+    ):
         return _OF_EVERY_KIND[label]
     if label in selectable:
         place = selectable.index(label)
         return lambda record: record.fields[place]
-    if selectable or call.type.definition:
+    if has_own:
         raise Refused(status.bad_request(f"field label not supported: {label}"))
     known = ", ".join(map(quote, _OF_EVERY_KIND))
     raise Refused(status.bad_request(f"{quote(label)} is not a known field selector: only {known}"))

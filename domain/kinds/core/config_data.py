@@ -9,9 +9,9 @@ from .config_keys import config_key
 MOST_BYTES = 1024 * 1024
 
 
-def decoded_size(encoded: str | None) -> int:
+def decoded_size(encoded: str) -> int:
     """How many bytes a padded base64 text stands for."""
-    return len(encoded) // 4 * 3 - encoded.count("=", -2) if encoded else 0
+    return len(encoded) // 4 * 3 - encoded.count("=", -2)
 
 
 def validate_keys(path: str, keys: Iterable[str]) -> Errors:

@@ -64,6 +64,7 @@ V1 = Rules(
         "finalize": Facet(writes=("spec",), validate=_validate_finalize, unowned=(("status",),)),
     },
     returns_deleted=True,
+    unorphaned_policy="Foreground",
     held=lambda namespace: bool(_finalizers(namespace)),
     terminate=lambda namespace, _: put(namespace, ("status", "phase"), "Terminating"),
     selectable={"status.phase": text_at("status", "phase")},

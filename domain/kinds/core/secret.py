@@ -24,7 +24,7 @@ def _defaults(secret: Object) -> Object:
 
 
 def _content(secret: Object, key: str) -> bytes:
-    return a2b_base64(secret["data"][key] or "")
+    return a2b_base64(secret["data"][key])
 
 
 def _missing(secret: Object, *keys: str) -> Errors:

@@ -89,8 +89,8 @@ def _validate_update(new: Object, old: Object) -> Errors:
     yield from immutable("addressType", new["addressType"], old["addressType"])
 
 
-def _warnings(slice_: Object, _: Object | None) -> Iterable[str]:
-    if slice_["addressType"] == "FQDN":
+def _warnings(slice_: Object, old: Object | None) -> Iterable[str]:
+    if old is None and slice_["addressType"] == "FQDN":
         yield "spec.addressType: FQDN endpoints are deprecated"
     manager = dig(slice_, "metadata", "labels", "endpointslice.kubernetes.io/managed-by")
     if manager not in _TRUSTED_MANAGERS:

@@ -16,6 +16,8 @@
     - {<<: *patch, request: PATCH /api/v1/namespaces/$ns/status, body: {status: {phase: Terminating}}}
     - request: PUT /api/v1/namespaces/$ns/finalize
       body: {metadata: {name: $ns}, spec: {finalizers: [kubernetes, mine, 'a b']}}
+    - {request: GET /api/v1/namespaces, query: {fieldSelector: metadata.namespace=}}
+    - {request: DELETE /api/v1/namespaces/$ns, body: {orphanDependents: false}}
 
 - name: config-map
   mask: [^\d+s$]
@@ -23,7 +25,7 @@
     - &config-map
       request: POST /api/v1/namespaces/$ns/configmaps
       body: {metadata: {name: a}, data: {., .., ..a, 'a b', c}, binaryData: {c: '', '': ''}}
-    - {<<: *config-map, body: {metadata: {name: a}, immutable: true, data: {a: b}, binaryData: {c: AA==, d: ''}}}
+    - {<<: *config-map, body: {metadata: {name: a}, immutable: true, data: {a: b}, binaryData: {c: AA==, d: null}}}
     - {<<: *patch, request: PATCH /api/v1/namespaces/$ns/configmaps/a, body: {immutable: false, data: null, binaryData: {c: ''}}}
     - &table
       request: GET /api/v1/namespaces/$ns/configmaps

@@ -103,6 +103,10 @@
           type: LoadBalancer
           externalTrafficPolicy: Local
           ports: [{name: a, port: 53}, {name: b, port: 54, nodePort: 80}, {name: c, port: 55}, {name: d, port: 53, protocol: UDP}]
+    - <<: *dry
+      body:
+        metadata: {name: a}
+        spec: {type: NodePort, ports: [{name: a, port: 1, nodePort: 7}, {name: b, port: 2, nodePort: 70}, {name: c, port: 3}]}
     - {<<: *dry, body: {metadata: {name: a}, spec: {clusterIP: 10.96.0.1, ports: [{port: 80}]}}}
     - {<<: *dry, body: {metadata: {name: a}, spec: {clusterIP: 10.96.255.255, ports: [{port: 80}]}}}
     - {<<: *dry, body: {metadata: {name: a}, spec: {clusterIP: 192.0.2.1, ports: [{port: 80}]}}}

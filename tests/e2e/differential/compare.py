@@ -57,7 +57,7 @@ def _read_refusal(code, status, veil, wording):
         causes.setdefault(veil.prose(cause.get("field", "")), set()).add(text)
     causes = {field: sorted(causes[field]) for field in sorted(causes)}
     message = veil.prose(status.get("message", ""))
-    if len(listed) > 1:  # The rest repeats the causes, in no fixed order.
+    if sum(map(len, causes.values())) > 1:  # The rest repeats the causes, in no fixed order.
         message = re.split(r"(?<=is invalid): |(?<=conflicts): ", message)[0]
     details = {k: veil.prose(v) if isinstance(v, str) else v for k, v in details.items()}
     wording |= {"causes": causes, "message": message, "details": details}

@@ -1,7 +1,7 @@
 """Giving a service its cluster address and node ports, before it is validated.
 
 The low end of each range is handed out last, which leaves it to those who ask by number.
-A dry run gets stand-ins from outside the ranges, and is spared some checks, as on a real server.
+A dry run gets stand-ins, and is spared some checks, as on a real server.
 """
 
 from collections.abc import Container, Iterator, Sequence
@@ -124,20 +124,17 @@ class _PortPicker:
 
     def __init__(self, supply: Supply) -> None:
         self._supply = supply
-        self._given: set[int] = set()
-        self._candidates = (
-            count(NODE_PORTS.stop + 1)
-            if supply.dry_run
-            else _shuffled(NODE_PORTS, _PORTS_GIVEN_LAST, supply.seed)
-        )
+        self._given: list[int] = []
+        self._shuffled = _shuffled(NODE_PORTS, _PORTS_GIVEN_LAST, supply.seed)
 
     def try_to_take(self, port: int) -> str:
         """Why it cannot be had, or nothing once it is taken."""
         if port not in NODE_PORTS and not self._supply.dry_run:
             valid = f"The range of valid ports is {NODE_PORTS[0]}-{NODE_PORTS[-1]}"
             return f"provided port is not in the valid range. {valid}"
-        if port in self._supply.ports or repeated(self._given, port):
+        if port in self._supply.ports or port in self._given:
             return "provided port is already allocated"
+        self._given.append(port)
         return ""
 
     def take(self, path: str, port: int | None) -> int:
@@ -149,7 +146,8 @@ class _PortPicker:
         return port
 
     def take_any(self, purpose: str) -> int:
-        for port in self._candidates:
+        stand_ins = count(next(iter(self._given), NODE_PORTS.stop) + 1)
+        for port in stand_ins if self._supply.dry_run else self._shuffled:
             if not self.try_to_take(port):
                 return port
         raise _Refused(status.internal_error(f"failed to allocate {purpose}: range is full"))
