@@ -21,11 +21,21 @@ class _Plugin(NamedTuple):
     configured_by: str = ""
 
 
+_TEMPLATED = (
+    "podtemplates",
+    "replicationcontrollers",
+    "daemonsets.apps",
+    "deployments.apps",
+    "replicasets.apps",
+    "statefulsets.apps",
+    "cronjobs.batch",
+    "jobs.batch",
+)
 _PLUGINS = (
     _Plugin("namespace_lifecycle"),
-    # LimitRanger
+    _Plugin("limit_ranger", ("pods", "pods/resize", "persistentvolumeclaims"), "limitranges"),
     _Plugin("taint_nodes_by_condition", ("nodes",)),
-    # PodSecurity
+    _Plugin("pod_security", ("namespaces", "pods", "pods/ephemeralcontainers", *_TEMPLATED)),
     _Plugin("priority", ("pods", "priorityclasses.scheduling.k8s.io")),
     _Plugin("default_toleration_seconds", ("pods",)),
     _Plugin("default_storage_class", ("persistentvolumeclaims",), "storageclasses.storage.k8s.io"),

@@ -51,6 +51,10 @@ def _with_priority(attempt: Attempt, spec: Object) -> Object:
 
 
 def validate(attempt: Attempt) -> None:
+    # No other class can be made with this prefix.
+    is_system_class = attempt.type.kind == "PriorityClass" and attempt.name.startswith("system-")
+    if attempt.operation == DELETE and is_system_class:
+        raise attempt.forbidden("this is a system priority class and cannot be deleted")
     if attempt.operation == DELETE or not attempt.object.get("globalDefault"):
         return
     if default := attempt.call.plane.derived(_default_class, _CLASSES):

@@ -82,9 +82,10 @@ def warning(template: Object, labels: Mapping[str, str]) -> str | None:
     return _complaint("would violate", template, warned(labels))
 
 
-def template_of(workload: Object) -> Object | None:
+def template_of(workload: Object) -> Object:
+    """A pod is its own template."""
     places = (("template",), ("spec", "template"), ("spec", "jobTemplate", "spec", "template"))
-    return next(filter(None, (dig(workload, *place) for place in places)), None)
+    return next(filter(None, (dig(workload, *place) for place in places)), workload)
 
 
 def is_judged_again(pod: Object, old: Object) -> bool:

@@ -1,6 +1,7 @@
 """DaemonSet."""
 
 import re
+from collections.abc import Iterable
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, invalid, not_supported, required
@@ -108,6 +109,12 @@ def _validate_status(new: Object, old: Object) -> Errors:
     yield from workloads.validate_collisions(new, old)
 
 
+def _warnings(daemon_set: Object, old: Object | None) -> Iterable[str]:
+    if old and _template_generation(daemon_set) == _template_generation(old):
+        return ()
+    return workloads.pod_warnings(daemon_set, old)
+
+
 def _node_selector(daemon_set: Object, _: float) -> str:
     pod = daemon_set["spec"]["template"]["spec"]
     return workloads.labels_text(pod.get("nodeSelector")) or "<none>"
@@ -125,7 +132,7 @@ V1 = Rules(
     generation=spec,
     validate=_validate,
     validate_update=_validate,
-    warnings=workloads.pod_warnings,
+    warnings=_warnings,
     facets={
         "status": Facet(
             prepare=lambda new, old, _: carry(new, old, _TEMPLATE_GENERATION),

@@ -1,10 +1,8 @@
 """HorizontalPodAutoscaler."""
 
-from attrs import evolve
-
 from ...json_types import Object
 from ...objects.field_errors import Errors, invalid
-from ...objects.paths import put
+from ...objects.paths import carry, put
 from ..checks import each, one_of, positive, present
 from ..rules import Conversion, Facet, Rules
 from ..tables import AGE, NAME, Column, Table
@@ -48,9 +46,11 @@ def _validate_rules(rules: Object, path: str) -> Errors:
     if window < 0:
         yield invalid(at, window, "must be greater than or equal to zero")
     yield from _at_most(at, window, _LONGEST_WINDOW)
-    yield from one_of(f"{path}.selectPolicy", rules["selectPolicy"], ("Disabled", "Max", "Min"))
-    yield from present(f"{path}.policies", rules["policies"], "must specify at least one Policy")
-    for at, policy in each(f"{path}.policies", rules["policies"]):
+    yield from one_of(f"{path}.selectPolicy", rules.get("selectPolicy"), ("Disabled", "Max", "Min"))
+    yield from present(
+        f"{path}.policies", rules.get("policies"), "must specify at least one Policy"
+    )
+    for at, policy in each(f"{path}.policies", rules.get("policies")):
         yield from one_of(f"{at}.type", policy["type"], ("Percent", "Pods"))
         for key in ("value", "periodSeconds"):
             yield from positive(f"{at}.{key}", policy[key], "must be greater than zero")
@@ -100,12 +100,42 @@ V2 = Rules(
     facets={"status": Facet(validate=_validate_status)},
     table=_TABLE,
 )
-V1 = evolve(
-    V2,
-    defaults={"autoscaling.v1.HorizontalPodAutoscalerSpec": {"minReplicas": 1}},
+
+
+def _as_v2(autoscaler: Object) -> Object:
+    """As the server judges it: with a default metric, but with no default behavior yet."""
+    converted = round_trip.to_v2(autoscaler)
+    return {**converted, "spec": _SPEC | converted["spec"]}
+
+
+def _settled(autoscaler: Object) -> Object:
+    """As it will be read back, if it is valid."""
+    converted = _as_v2(autoscaler)
+    return autoscaler if any(_validate(converted)) else round_trip.to_v1(_default(converted))
+
+
+def _keeping(new: Object, old: Object, annotations: tuple[str, ...]) -> Object:
+    """The annotations that stand for the part that is not being written stay as they were."""
+    return _settled(carry(new, old, *(("metadata", "annotations", key) for key in annotations)))
+
+
+def _v1_column(column: Column) -> Column:
+    return column._replace(cell=lambda autoscaler, now: column.cell(_as_v2(autoscaler), now))
+
+
+V1 = Rules(
+    defaults={"autoscaling.v1.HorizontalPodAutoscaler": lambda new: round_trip.to_v1(_as_v2(new))},
+    prepare_create=lambda new, _: _keeping(new, {}, round_trip.OF_STATUS),
+    prepare_update=lambda new, old, _: _keeping(new, old, round_trip.OF_STATUS),
+    validate=lambda autoscaler: _validate(_as_v2(autoscaler)),
+    facets={
+        "status": Facet(
+            prepare=lambda new, old, _: _keeping(new, old, round_trip.OF_SPEC),
+            validate=_validate_status,
+        )
+    },
     conversion=Conversion(
-        stored_as="autoscaling/v2",
-        to_stored=lambda autoscaler: _default(round_trip.to_v2(autoscaler)),
-        from_stored=round_trip.to_v1,
+        stored_as="autoscaling/v2", to_stored=round_trip.to_v2, from_stored=round_trip.to_v1
     ),
+    table=Table(tuple(map(_v1_column, _TABLE.columns))),
 )

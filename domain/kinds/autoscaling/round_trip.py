@@ -19,6 +19,7 @@ _METRICS, _CURRENT, _CONDITIONS, _BEHAVIOR = ANNOTATIONS = tuple(
     f"autoscaling.alpha.kubernetes.io/{name}"
     for name in ("metrics", "current-metrics", "conditions", "behavior")
 )
+OF_SPEC, OF_STATUS = (_METRICS, _BEHAVIOR), (_CURRENT, _CONDITIONS)
 _TARGET_CPU, _CURRENT_CPU = "targetCPUUtilizationPercentage", "currentCPUUtilizationPercentage"
 
 
@@ -188,10 +189,10 @@ def _shown_rules(rules: Object | None) -> Object | None:
     if rules is None:
         return None
     policies = [
-        as_struct(policy, type="", value=0, periodSeconds=0) for policy in rules["policies"]
+        as_struct(policy, type="", value=0, periodSeconds=0) for policy in rules.get("policies", ())
     ]
     return as_struct(
-        {**rules, "policies": policies},
+        {**rules, "policies": policies or None},
         stabilizationWindowSeconds=None,
         selectPolicy=None,
         policies=None,

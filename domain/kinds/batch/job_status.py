@@ -40,7 +40,7 @@ def validate_status(job: Object, old: Object) -> Errors:
     yield from _exclusive(holds, CRITERIA_MET)
     if "successPolicy" in job["spec"] and COMPLETE in holds and CRITERIA_MET not in holds:
         yield _refused(
-            "cannot set Complete=True for Job with successPolicy unless SuccessCriteriaMet=True"
+            "cannot set Complete=True for Job with SuccessPolicy unless SuccessCriteriaMet=True"
         )
     yield from _validate_progress(job, old, true_conditions(old) - holds)
 

@@ -1,5 +1,7 @@
 """ReplicationController."""
 
+from collections.abc import Iterable
+
 from ...json_types import Object
 from ...objects.field_errors import Errors, required
 from ...objects.paths import dig, put
@@ -39,6 +41,13 @@ def _validate_update(new: Object, old: Object) -> Errors:
     return 2 * list(_validate(new, old))
 
 
+def _warnings(controller: Object, old: Object | None) -> Iterable[str]:
+    """On an update the server warns of the old template, and not of the new."""
+    if old:
+        return workloads.pod_warnings(old, controller)
+    return workloads.name_and_pod_warnings(controller, None)
+
+
 def _selector(controller: Object) -> str:
     return workloads.labels_text(controller["spec"].get("selector"))
 
@@ -54,7 +63,7 @@ V1 = Rules(
     generation=spec,
     validate=_validate,
     validate_update=_validate_update,
-    warnings=workloads.name_and_pod_warnings,
+    warnings=_warnings,
     facets={"status": Facet(validate=workloads.validate_replica_status)},
     scaling=Scaling(selector=_selector),
     orphans_by_default="",

@@ -74,7 +74,7 @@
       headers: *merge
       body: {status: {currentMetrics: [{type: External, external: {current: {value: 1}}}, {type: Object, object: {current: *current}}]}}
       only: [kind]
-    - request: GET /apis/autoscaling/v1/namespaces/$ns/horizontalpodautoscalers
+    - request: GET /apis/autoscaling/v2/namespaces/$ns/horizontalpodautoscalers
       headers: {Accept: application/json;as=Table;g=meta.k8s.io;v=v1}
       only: ['columnDefinitions[*].name', 'columnDefinitions[*].type', 'rows[*].cells']
     - request: PATCH /apis/autoscaling/v1/namespaces/$ns/horizontalpodautoscalers/b
@@ -83,6 +83,7 @@
     - request: GET /apis/autoscaling/v2/namespaces/$ns/horizontalpodautoscalers/b
 
 - name: written-as-v1
+  mask: *ages
   steps:
     - request: *v1
       body:
@@ -96,6 +97,9 @@
       headers: *merge
       body: {status: {currentReplicas: 2, currentCPUUtilizationPercentage: 7}}
     - request: GET /apis/autoscaling/v2/namespaces/$ns/horizontalpodautoscalers/a
+    - request: GET /apis/autoscaling/v1/namespaces/$ns/horizontalpodautoscalers
+      headers: {Accept: application/json;as=Table;g=meta.k8s.io;v=v1}
+      only: ['rows[*].cells']
     - request: *v1
       body:
         metadata:

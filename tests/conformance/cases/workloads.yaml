@@ -93,6 +93,7 @@
       headers: *merge
       body: {spec: {replicas: -1}}
     - {request: *controller, headers: *merge, body: *deprecated, only: [metadata.generation]}
+    - {request: *controller, headers: *merge, body: {spec: {replicas: 2}}, only: [metadata.generation]}
     - request: PATCH /api/v1/namespaces/$ns/replicationcontrollers/a.b/status
       headers: *merge
       body: {status: *negative}
@@ -176,11 +177,10 @@
   mask: *ages
   steps:
     - request: &revisions POST /apis/apps/v1/namespaces/$ns/controllerrevisions
-      body:
-        metadata:
-          name: a
-          ownerReferences: [{apiVersion: apps/v1, kind: DaemonSet, name: d, uid: u, controller: true}]
-        data: {a: 1}
+      # The real server compares `data` byte for byte, so it is sent as a patch would rewrite it.
+      body: >-
+        {"data":{"a":1}, "metadata": {"name": "a", "ownerReferences":
+        [{"apiVersion": "apps/v1", "kind": "DaemonSet", "name": "d", "uid": "u", "controller": true}]}}
     - {request: *revisions, body: *empty}
     - {request: *revisions, body: {metadata: *x, revision: -1, data: 3}}
     - {request: &revision PATCH /apis/apps/v1/namespaces/$ns/controllerrevisions/a, headers: *merge, body: {data: {a: 2}}}
