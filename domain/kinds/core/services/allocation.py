@@ -146,7 +146,7 @@ class _PortPicker:
         return port
 
     def take_any(self, purpose: str) -> int:
-        stand_ins = count(next(iter(self._given), NODE_PORTS.stop) + 1)
+        stand_ins = count(max(self._given, default=NODE_PORTS.stop) + 1)
         for port in stand_ins if self._supply.dry_run else self._shuffled:
             if not self.try_to_take(port):
                 return port
