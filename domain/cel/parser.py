@@ -37,12 +37,12 @@ class _Stop(Exception):
     """The grammar is broken here; the issue has been noted."""
 
 
-def parse(source: str, *, sort_by: bool = False) -> Node | list[Issue]:
+def parse(source: str, *, sort_by: bool = False, bind: bool = False) -> Node | list[Issue]:
     if len(source) > MAX_LENGTH:
         sizes = f"size: {len(source)}, limit {MAX_LENGTH}"
         return [Issue(-1, f"expression code point size exceeds limit: {sizes}")]
     tokens, issues = tokenize(source)
-    parser = _Parser(tokens, {**_MACROS, ("sortBy", 2): 1} if sort_by else _MACROS)
+    parser = _Parser(tokens, {**_MACROS, ("sortBy", 2): 1} if sort_by else _MACROS, bind)
     try:
         root = parser.expression()
         parser.expect(END, END)
@@ -61,7 +61,8 @@ def _shown(text: str) -> str:
 
 
 class _Parser:
-    def __init__(self, tokens: list[Token], macros: dict[tuple[str, int], int]) -> None:
+    def __init__(self, tokens: list[Token], macros: dict[tuple[str, int], int], bind: bool) -> None:
+        self.bind = bind
         self.tokens = tokens
         self.macros = macros
         self.position = 0
@@ -169,6 +170,8 @@ class _Parser:
         return self.message(Node("select", dot.at, field.text, operand))
 
     def method(self, at: int, name: str, target: Node, args: list[Node]) -> Node:
+        if self.bind and (target.kind, target.name, name, len(args)) == ("name", "cel", "bind", 3):
+            return self.binding(at, *args)
         count = self.macros.get((name, len(args)))
         if count is None:
             return Node("method", at, name, target, *args)
@@ -181,6 +184,11 @@ class _Parser:
             if count == 2 and names[0] == names[1]:
                 self.issues.append(Issue(args[1].at, f"duplicate variable name: {names[0]}"))
         return Node("macro", at, name, target, *args[count:], value=names)
+
+    def binding(self, at: int, variable: Node, value: Node, body: Node) -> Node:
+        """`cel.bind(x, value, body)` means `[value].map(x, body)[0]`."""
+        mapped = self.method(at, "map", Node("list", at, "", value, value=()), [variable, body])
+        return Node("index", at, "_[_]", mapped, Node("literal", at, value=0))
 
     def arguments(self) -> list[Node]:
         args = []

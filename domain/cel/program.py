@@ -87,10 +87,14 @@ class Program:
 class Environment:
     """The variables that expressions may name, with their types."""
 
-    __slots__ = ("library", "stored", "variables")
+    __slots__ = ("bind", "library", "stored", "variables")
 
-    def __init__(self, variables: Mapping[str, Type], *, stored: bool = False) -> None:
+    def __init__(
+        self, variables: Mapping[str, Type], *, stored: bool = False, bind: bool = False
+    ) -> None:
+        """`bind` adds the macro `cel.bind`, which only device selectors have."""
         self.variables = variables
+        self.bind = bind
         self.stored = stored
         self.library = load_library(stored)
 
@@ -106,7 +110,7 @@ class Environment:
         return Failure(CompileError("compilation", describe(checked, source)))
 
     def _checked(self, source: str) -> Node | list[Issue]:
-        root = parse(source, sort_by=self.stored)
+        root = parse(source, sort_by=self.stored, bind=self.bind)
         if not isinstance(root, Node):
             return root
         return check(root, self.variables, self.library) or list(literal_issues(root)) or root
