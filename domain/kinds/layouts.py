@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TypeAlias
 
-from ..json_types import Json
+from ..json_types import Json, Object
 
 Layout: TypeAlias = Mapping[str, Json]
 """Each field, in order, with its zero, or with the layout of the struct or structs that it holds.
@@ -28,3 +28,14 @@ def laid_out(value: Json, layout: Layout) -> Json:
         inner = laid_out(value.get(key), zero) if type(zero) is dict else value.get(key, zero)
         shown[name or key[0].upper() + key[1:]] = inner
     return shown
+
+
+def selector_in_order(selector: Object | None) -> Object | None:
+    """A label selector keeps its public names."""
+    if selector is None:
+        return None
+    parts = {
+        "matchLabels": dict(sorted(selector.get("matchLabels", {}).items())),
+        "matchExpressions": [dict(sorted(e.items())) for e in selector.get("matchExpressions", ())],
+    }
+    return {key: part for key, part in parts.items() if part}

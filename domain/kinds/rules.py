@@ -16,7 +16,7 @@ from attrs import field, frozen
 from ..json_types import Json, Object
 from ..objects.field_errors import Errors
 from ..objects.names import NameRule, dns_subdomain
-from ..objects.paths import dig
+from ..objects.paths import carry, dig
 from ..objects.user import User
 from ..schema.typed import Default
 from .tables import DEFAULT_TABLE, Table
@@ -128,6 +128,12 @@ class Rules:
 def spec(obj: Object) -> Json:
     """The usual `generation`."""
     return obj.get("spec")
+
+
+def with_old_metadata(new: Object, old: Object, *_: object) -> Object:
+    """The `prepare` of a facet through which metadata cannot be changed."""
+    keys = ("labels", "annotations", "finalizers", "ownerReferences")
+    return carry(new, old, *(("metadata", key) for key in keys))
 
 
 def text_at(*path: str) -> Callable[[Object], str]:

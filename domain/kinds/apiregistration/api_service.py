@@ -35,9 +35,9 @@ def _available_if_local(api_service: Object, occasion: Occasion) -> Object:
 def _validate_local(spec: Object) -> Errors:
     if "caBundle" in spec:
         size = f"{len(a2b_base64(spec['caBundle']))} bytes"
-        yield invalid("spec.caBundle", size, "local APIs may not have a caBundle")
+        yield invalid("spec.caBundle", size, "local APIServices may not have a caBundle")
     if "insecureSkipTLSVerify" in spec:
-        detail = "local APIs may not have insecureSkipTLSVerify"
+        detail = "local APIServices may not have insecureSkipTLSVerify"
         yield invalid("spec.insecureSkipTLSVerify", True, detail)
 
 

@@ -104,7 +104,7 @@ def _validate_conditions(new: Object, old: Object) -> Errors:
             yield duplicate(f"{at}.type", type_)
         if type_ in _DECISIONS and seen.issuperset(_DECISIONS):
             detail = "Approved and Denied conditions are mutually exclusive"
-            yield invalid(f"{at}.type", type_, detail)
+            yield invalid("status.conditions", type_, detail)
     for type_ in _FINAL:
         if len(_conditions(new, type_)) < len(_conditions(old, type_)):
             detail = f"updates may not remove a condition of type {quote(type_)}"

@@ -14,7 +14,7 @@ from .pods.warnings import node_term_warnings
 from .volumes import common
 from .volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
 from .volumes.persistent import SOURCES, validate_volume_spec
-from .volumes.sources import RETIRED
+from .volumes.sources import RETIRED, retirement
 
 _MOUNT_OPTIONS = "volume.beta.kubernetes.io/mount-options"
 _TRANSITION = ("status", "lastPhaseTransitionTime")
@@ -66,7 +66,9 @@ def _validate_update(new: Object, old: Object) -> Errors:
     affinity = spec.get("nodeAffinity")
     if "nodeAffinity" in before and not _same_affinity(affinity, before["nodeAffinity"]):
         shown = laid_out(affinity, {"required": NODE_SELECTOR})
-        yield invalid("nodeAffinity", shown, "field is immutable")
+        yield invalid(
+            "nodeAffinity", shown, "field is immutable, except for updating from beta label to GA"
+        )
     if "volumeAttributesClassName" in before.keys() - spec.keys():
         detail = "update from non-nil value to nil is forbidden"
         yield forbidden("spec.volumeAttributesClassName", detail)
@@ -88,7 +90,7 @@ def _warnings(volume: Object, _: Object | None) -> Iterator[str]:
         yield from node_term_warnings(term, at)
     for key in spec:
         if key in RETIRED and key not in ("flocker", "quobyte"):
-            yield f"spec.{'storageOS' if key == 'storageos' else key}: {RETIRED[key]}"
+            yield f"spec.{retirement(key)}"
 
 
 def _claim(volume: Object, _: float) -> str:

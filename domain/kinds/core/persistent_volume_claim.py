@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...json_types import Object
+from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import (
     Errors,
@@ -13,6 +13,7 @@ from ...objects.field_errors import (
     not_supported,
 )
 from ...objects.paths import carry, dig, without
+from ..layouts import Layout, laid_out, selector_in_order
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
 from .pods.changes import difference, equivalent
@@ -24,6 +25,18 @@ from .volumes.persistent import validate_amount
 
 _STORAGE = ("resources", "requests", "storage")
 _ORIGINAL_SOURCES = (("", "PersistentVolumeClaim"), ("snapshot.storage.k8s.io", "VolumeSnapshot"))
+_SOURCE = {"apiGroup=APIGroup": None, "kind": "", "name": ""}
+_SPEC: Layout = {
+    "accessModes": None,
+    "selector": None,
+    "resources": {"limits": None, "requests": None},
+    "volumeName": "",
+    "storageClassName": None,
+    "volumeMode": None,
+    "dataSource": _SOURCE,
+    "dataSourceRef": {**_SOURCE, "namespace": None},
+    "volumeAttributesClassName": None,
+}
 _RESIZE_STATES = (
     "ControllerResizeInProgress",
     "ControllerResizeInfeasible",
@@ -82,6 +95,10 @@ def _fixed_part(new: Object, old: Object) -> Object:
     return carry(spec, before, *free)
 
 
+def _shown(spec: Object) -> Json:
+    return laid_out({**spec, "selector": selector_in_order(spec.get("selector"))}, _SPEC)
+
+
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
     spec, before, status = new["spec"], old["spec"], old["status"]
@@ -90,10 +107,11 @@ def _validate_update(new: Object, old: Object) -> Errors:
         at = f"metadata.annotations.{common.CLASS_ANNOTATION}"
         yield from immutable(at, annotated or "", common.annotated_class(old) or "")
     if not equivalent(fixed := _fixed_part(new, old), before):
+        change = difference(_shown(before), _shown(fixed), sort_keys=False)
         yield forbidden(
             "spec",
             "spec is immutable after creation except resources.requests and "
-            f"volumeAttributesClassName for bound claims\n{difference(before, fixed)}",
+            f"volumeAttributesClassName for bound claims\n{change}",
         )
     capacity = amount(dig(status, "capacity", "storage") or "0")
     if requested_storage(before) > requested_storage(spec) <= capacity:

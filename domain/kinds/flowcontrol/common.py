@@ -12,7 +12,7 @@ def _validate_conditions(new: Object, _: Object) -> Errors:
         type_ = condition.get("type", "")
         if repeated(seen, type_):
             yield duplicate(f"{at}.type", type_)
-        yield from present(f"{at}.type", type_, "must not be empty")
+        yield from present(f"{at}.type", type_)
 
 
 STATUS = Facet(validate=_validate_conditions, unowned=(("metadata",), ("spec",)))

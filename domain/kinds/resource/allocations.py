@@ -21,7 +21,7 @@ from ..checks import (
 )
 from ..core.pods.node_selector import validate_node_selector
 from ..core.volumes.drivers import validate_driver_name
-from ..rules import Occasion
+from ..rules import Occasion, with_old_metadata
 from .layouts import ALLOCATION, DEVICE_IDENTITY, unchanged
 from .parts import bounded, distinct, validate_embedded, validate_pool_name
 from .requests import request_names, validate_request_configuration, validate_request_reference
@@ -40,6 +40,7 @@ def _allocated(claim: Object) -> set[tuple[str, ...]]:
 
 def prepare_status(new: Object, old: Object, _: Occasion) -> Object:
     """What was said about a device goes when the device is given back."""
+    new = put(with_old_metadata(new, old), ("status", "allocation", "allocationTimestamp"), None)
     if results := dig(new, *_RESULTS):
         new = put(new, _RESULTS, [without(result, *_DISABLED) for result in results])
     released = _allocated(old) - _allocated(new)
@@ -79,11 +80,9 @@ def _allocation(allocation: Object, known: Collection[str]) -> Errors:
 
 def _interface_address(text: str, path: str) -> Errors:
     network = parse_cidr(text)
-    if network is None or network.address.leading_zeros:
+    if network is None:
         detail = "must be a valid address in CIDR form, (e.g. 10.9.8.7/24 or 2001:db8::1/64)"
         yield invalid(path, text, detail)
-    elif network.address.mapped:
-        return
     elif text != (canonical := f"{network.address}/{network.length}"):
         yield invalid(path, text, f"must be in canonical form ({quote(canonical)})")
 

@@ -77,8 +77,7 @@ def _selector(selector: Object, path: str) -> Errors:
     at = f"{path}.cel.expression"
     if "cel" not in selector:
         return [required(f"{path}.cel")]
-    if not (expression := selector["cel"]["expression"]):
-        return [required(at)]
+    expression = selector["cel"]["expression"]
     from .selectors import compile_errors
 
     return most_bytes(at, expression, _LONGEST_TEXT) or compile_errors(expression, at)

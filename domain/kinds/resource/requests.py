@@ -8,7 +8,7 @@ from ...objects import names
 from ...objects.field_errors import Errors, invalid, not_supported, required
 from ...objects.paths import put, without
 from ...schema.typed import Default
-from ..checks import named, positive, required_name
+from ..checks import each, named, one_of, positive, required_name
 from .parts import (
     bounded,
     distinct,
@@ -32,6 +32,7 @@ def _one_device(request: Object) -> Object:
 REQUEST_DEFAULTS: dict[str, Default] = {
     "resource.v1.ExactDeviceRequest": _one_device,
     "resource.v1.DeviceSubRequest": _one_device,
+    "resource.v1.DeviceToleration": {"operator": "Equal"},
 }
 
 
@@ -45,13 +46,8 @@ def _enabled_request(request: Object) -> Object:
 
 
 def without_disabled_fields(spec: Object) -> Object:
-    devices = spec["devices"]
-    if requests := devices["requests"]:
-        spec = put(spec, ("devices", "requests"), [_enabled_request(one) for one in requests])
-    if constraints := devices.get("constraints"):
-        enabled = [without(constraint, "distinctAttribute") for constraint in constraints]
-        spec = put(spec, ("devices", "constraints"), enabled)
-    return spec
+    requests = [_enabled_request(one) for one in spec["devices"]["requests"] or ()]
+    return put(spec, ("devices", "requests"), requests) if requests else spec
 
 
 def request_names(spec: Object) -> list[str]:
@@ -83,19 +79,33 @@ def validate_request_configuration(known: Collection[str], config: Object, path:
 
 def _constraint(known: Collection[str], constraint: Object, path: str) -> Errors:
     yield from _references(known, constraint, path)
-    at = f"{path}.matchAttribute"
-    if (attribute := constraint.get("matchAttribute")) is None:
-        yield required(at)
+    key = next((key for key in ("matchAttribute", "distinctAttribute") if key in constraint), None)
+    if key is None:
+        yield required(f"{path}.matchAttribute")
         return
+    attribute, at = constraint[key], f"{path}.{key}"
     yield from validate_attribute_name(attribute, at)
     if attribute and "/" not in attribute:
         yield invalid(at, attribute, "must include a domain")
+
+
+def _toleration(toleration: Object, path: str) -> Errors:
+    operator, value = toleration["operator"], toleration.get("value")
+    yield from named(f"{path}.key", toleration.get("key"), names.qualified_name)
+    yield from one_of(f"{path}.operator", operator, ("Equal", "Exists"))
+    if operator == "Equal":
+        yield from named(f"{path}.value", value, names.label_value)
+    elif operator == "Exists" and value:
+        yield invalid(f"{path}.value", value, "must be empty for operator `Exists`")
+    yield from one_of(f"{path}.effect", toleration.get("effect"), ("NoExecute", "NoSchedule"))
 
 
 def _exact(request: Object, path: str) -> Errors:
     class_name = request["deviceClassName"]
     yield from required_name(f"{path}.deviceClassName", class_name, names.dns_subdomain)
     yield from validate_selectors(request, path)
+    for at, toleration in each(f"{path}.tolerations", request.get("tolerations")):
+        yield from _toleration(toleration, at)
     mode, count = request["allocationMode"], request.get("count", 0)
     if mode == "ExactCount":
         yield from positive(f"{path}.count", count, "must be greater than zero")
@@ -115,12 +125,11 @@ def _request(request: Object, path: str) -> Errors:
     exact, alternatives = request.get("exactly"), request.get("firstAvailable")
     if exact and alternatives:
         yield invalid(path, None, f"{_ONE_FORM}, but multiple fields are set")
-    elif exact:
-        yield from _exact(exact, f"{path}.exactly")
-    elif alternatives:
-        yield from distinct(f"{path}.firstAvailable", alternatives, _alternative, 8, "name")
-    else:
+    elif not exact and not alternatives:
         yield required(path, _ONE_FORM)
+    if exact:
+        yield from _exact(exact, f"{path}.exactly")
+    yield from distinct(f"{path}.firstAvailable", alternatives, _alternative, 8, "name")
 
 
 def validate_device_claim(spec: Object, path: str) -> Errors:

@@ -28,7 +28,11 @@ V1 = Rules(
     prepare_update=_prepare,
     validate=lambda claim: validate_device_claim(claim["spec"], "spec"),
     validate_update=lambda new, old: unchanged("spec", new["spec"], old["spec"], CLAIM_SPEC),
-    facets={"status": Facet(prepare=prepare_status, validate=validate_status)},
+    facets={
+        "status": Facet(
+            prepare=prepare_status, validate=validate_status, unowned=(("metadata",), ("spec",))
+        )
+    },
     returns_deleted=True,
     table=Table((NAME, Column("State", _state), AGE)),
 )

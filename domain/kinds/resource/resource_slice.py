@@ -4,7 +4,7 @@ import re
 
 from ...json_types import Object
 from ...objects import names
-from ...objects.field_errors import Errors, immutable, invalid, non_negative, required
+from ...objects.field_errors import Errors, immutable, invalid, required
 from ...objects.paths import dig, without
 from ..checks import most_bytes, named, positive
 from ..core.pods.node_selector import validate_node_selector
@@ -57,9 +57,7 @@ def _attribute(attribute: Object, path: str) -> Errors:
 
 def _keyed(path: str, key: str) -> str:
     if len(key) > _LONGEST_KEY:
-        note = f"...({len(key)})..."
-        kept = _LONGEST_KEY - len(note)
-        key = key[: (kept + 1) // 2] + note + key[-(kept // 2) :]
+        key = f"{key[:47]}...{key[-46:]}"
     return f"{path}[{key}]"
 
 
@@ -103,7 +101,8 @@ def _validate(slice_: Object) -> Errors:
     yield from validate_pool_name(pool["name"], "spec.pool.name")
     count = pool["resourceSliceCount"]
     yield from positive("spec.pool.resourceSliceCount", count, "must be greater than zero")
-    yield from non_negative("spec.pool.generation", pool["generation"])
+    if (generation := pool["generation"]) < 0:
+        yield invalid("spec.pool.generation", generation, "must be greater than or equal to zero")
     yield from _placement(given)
     yield from distinct("spec.devices", given.get("devices"), _device, 128, "name")
 

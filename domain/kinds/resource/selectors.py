@@ -32,7 +32,7 @@ _DEVICE = object_of(
 
 @lru_cache(maxsize=256)
 def compile_errors(expression: str, path: str) -> tuple[FieldError, ...]:
-    compiled = Environment({"device": _DEVICE}).compile(expression)
+    compiled = Environment({"device": _DEVICE}, bind=True).compile(expression)
     if isinstance(compiled, Failure):
         return (invalid(path, expression, str(compiled.failure())),)
     program = compiled.unwrap()

@@ -2,9 +2,9 @@
 
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, duplicate, immutable, invalid
-from ...objects.paths import put
+from ...objects.paths import put, with_metadata
 from ..checks import each, one_of, repeated
-from ..rules import Rules, spec
+from ..rules import Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
 
 _GROUP_POLICIES = ("File", "None", "ReadWriteOnceWithFSType")
@@ -25,6 +25,14 @@ def _with_defaults(given: Object) -> Object:
 
 def _without_disabled_fields(driver: Object, *_: object) -> Object:
     return put(driver, ("spec", "nodeAllocatableUpdatePeriodSeconds"), None)
+
+
+def _prepare_update(new: Object, old: Object, _: Occasion) -> Object:
+    """A driver has no generation until its spec first changes."""
+    new = _without_disabled_fields(new)
+    if new["spec"] == old["spec"]:
+        return new
+    return with_metadata(new, generation=old["metadata"].get("generation", 0) + 1)
 
 
 def _validate_tokens(requests: list[Object] | None) -> Errors:
@@ -64,8 +72,7 @@ def _audiences(driver: Object, _: float) -> str:
 V1 = Rules(
     defaults={"storage.v1.CSIDriverSpec": _with_defaults},
     prepare_create=_without_disabled_fields,
-    prepare_update=_without_disabled_fields,
-    generation=spec,
+    prepare_update=_prepare_update,
     validate=_validate,
     validate_update=_validate_update,
     update_needs_version=True,

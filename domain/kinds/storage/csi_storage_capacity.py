@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from ...json_types import Object
 from ...objects import names
-from ...objects.field_errors import Errors, immutable
+from ...objects.field_errors import Errors, immutable, invalid
 from ...objects.metadata import validate_label_selector
 from ..checks import named
 from ..core.pods.resources import validate_resource_quantity
 from ..core.pods.warnings import DEPRECATED_NODE_LABELS, node_term_warnings
+from ..layouts import selector_in_order
 from ..rules import Rules
 
 
@@ -21,8 +22,9 @@ def _validate(capacity: Object) -> Errors:
 
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
-    for key in ("nodeTopology", "storageClassName"):
-        yield from immutable(key, new.get(key), old.get(key))
+    yield from immutable("storageClassName", new["storageClassName"], old["storageClassName"])
+    if (topology := new.get("nodeTopology")) != old.get("nodeTopology"):
+        yield invalid("nodeTopology", selector_in_order(topology), "field is immutable")
 
 
 def _warnings(capacity: Object, _: Object | None) -> Iterator[str]:

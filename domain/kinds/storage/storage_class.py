@@ -41,7 +41,7 @@ def _validate_topologies(terms: list[Object]) -> Errors:
             yield from named(f"{at}.key", expression["key"], names.qualified_name)
         yield from unique(path, expressions, "key")
         meaning = {item["key"]: set(item["values"] or ()) for item in expressions or ()}
-        if meaning in seen:
+        if not meaning or meaning in seen:
             yield duplicate(path, "")
         seen.append(meaning)
 

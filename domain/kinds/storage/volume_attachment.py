@@ -4,13 +4,13 @@ from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, forbidden, immutable, required, too_long
 from ...objects.metadata import annotations_size
-from ...objects.paths import carry, dig, put
+from ...objects.paths import dig, put
 from ..checks import most_bytes, named, present
 from ..core.volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
 from ..core.volumes.drivers import validate_driver_name
 from ..core.volumes.persistent import validate_inline_spec
 from ..layouts import Layout, laid_out
-from ..rules import Facet, Occasion, Rules
+from ..rules import Facet, Occasion, Rules, with_old_metadata
 from ..tables import AGE, NAME, Column, Table
 from .parameters import MOST_BYTES
 
@@ -58,8 +58,7 @@ def _prepare_status(new: Object, old: Object, _: Occasion) -> Object:
     """Error codes belong to a feature that is off by default."""
     for key in _ERRORS:
         new = put(new, ("status", key, "errorCode"), None)
-    fixed = ("labels", "annotations", "finalizers", "ownerReferences")
-    return carry(new, old, *(("metadata", key) for key in fixed))
+    return with_old_metadata(new, old)
 
 
 def _validate_status(new: Object, _: Object) -> Errors:

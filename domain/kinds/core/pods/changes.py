@@ -31,9 +31,10 @@ def equivalent(left: Json, right: Json) -> bool:
     return left == right or by_value(left) == by_value(right)
 
 
-def difference(old: Json, new: Json) -> str:
+def difference(old: Json, new: Json, *, sort_keys: bool = True) -> str:
     from difflib import unified_diff
 
-    before, after = (json.dumps(each, indent=1, sort_keys=True).splitlines() for each in (old, new))
+    texts = (json.dumps(each, indent=1, sort_keys=sort_keys) for each in (old, new))
+    before, after = map(str.splitlines, texts)
     _, _, *hunks = unified_diff(before, after, lineterm="")
     return "".join(f"{line}\n" for line in hunks)

@@ -180,7 +180,6 @@ def validate_driver_name(name: str, path: str) -> Errors:
     """The name of a CSI driver, or of a device driver."""
     if not name:
         yield required(path)
-        return
     if len(name.encode()) > 63:
         yield too_long(path, 63)
     yield from invalid_each(path, name, names.dns_subdomain(name.lower()))

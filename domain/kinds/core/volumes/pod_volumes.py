@@ -18,7 +18,7 @@ from ....objects.wording import quote
 from ..pods.resources import amount
 from . import drivers, files
 from .claims import claim_spec_warnings, validate_claim_spec, validate_template_metadata
-from .sources import RETIRED, Check, needs, one_source
+from .sources import RETIRED, Check, needs, one_source, retirement
 
 
 def _empty_dir(source: Object, path: str) -> Errors:
@@ -99,7 +99,7 @@ def volume_warnings(volumes: Sequence[Object], path: str) -> Iterator[str]:
     for index, volume in enumerate(volumes):
         for key, source in volume.items():
             if key in RETIRED:
-                yield f"{path}[{index}].{key}: {RETIRED[key]}"
+                yield f"{path}[{index}].{retirement(key)}"
             elif key == "ephemeral" and source:
                 at = f"{path}[{index}].ephemeral.volumeClaimTemplate.spec"
                 yield from claim_spec_warnings(source["volumeClaimTemplate"]["spec"], at)

@@ -12,7 +12,7 @@ Check: TypeAlias = Callable[[Object, str], Errors]
 RETIRED = {
     "cephfs": "deprecated in v1.28, non-functional in v1.31+",
     "photonPersistentDisk": "deprecated in v1.11, non-functional in v1.16+",
-    "gitRepo": "deprecated in v1.11",
+    "gitRepo": "deprecated in v1.11, and disabled by default in v1.33+",
     "scaleIO": "deprecated in v1.16, non-functional in v1.22+",
     "flocker": "deprecated in v1.22, non-functional in v1.25+",
     "storageos": "deprecated in v1.22, non-functional in v1.25+",
@@ -20,6 +20,11 @@ RETIRED = {
     "glusterfs": "deprecated in v1.25, non-functional in v1.26+",
     "rbd": "deprecated in v1.28, non-functional in v1.31+",
 }
+
+
+def retirement(key: str) -> str:
+    """The warning about a source in `RETIRED`, from its field on."""
+    return f"{'storageOS' if key == 'storageos' else key}: {RETIRED[key]}"
 
 
 def needs(*keys: str) -> Check:
