@@ -61,6 +61,8 @@ def _metadata_errors(rules: Rules, obj: Object, namespaced: bool) -> list[FieldE
 
 
 def create_errors(rules: Rules, obj: Object, *, namespaced: bool) -> list[FieldError]:
+    if rules.metadata_last:
+        return list(rules.validate(obj)) or _metadata_errors(rules, obj, namespaced)
     return [*_metadata_errors(rules, obj, namespaced), *rules.validate(obj)]
 
 

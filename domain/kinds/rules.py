@@ -85,12 +85,16 @@ class Rules:
     # Runs with name and uid set, and with `status` emptied unless `status_on_create`.
     prepare_create: Callable[[Object, Occasion], Object] = _as_given
     status_on_create: bool = False
+    # Whether those who write the object itself can come to own `status`.
+    owns_status: bool = False
     # (new, old, occasion): runs with the old `status` put back.
     prepare_update: Callable[[Object, Object, Occasion], Object] = _as_given
     # The part of an object whose change raises `metadata.generation`; None if it has none.
     generation: Callable[[Object], Json] | None = None
 
     validate: Callable[[Object], Errors] = _nothing
+    # Whether the errors of `validate` hide those in a new object's metadata.
+    metadata_last: bool = False
     # (new, old). It replaces `validate` on update, so it calls that itself if it should.
     validate_update: Callable[[Object, Object], Errors] | None = None
     warnings: Warnings = _nothing
@@ -111,6 +115,8 @@ class Rules:
     grace: Callable[[Object, int | None], int] | None = None
     # The warning of a kind whose dependents are orphaned by a delete that names no policy.
     orphans_by_default: str | None = None
+    # Whether a delete's propagation policy counts at all.
+    propagates: bool = True
     # The policy that `orphanDependents: false` stands for.
     unorphaned_policy: str = "Background"
     # Whether something besides `metadata.finalizers` keeps a deleted object in the store.

@@ -1,6 +1,5 @@
 """DELETE, of one object or of a collection."""
 
-from functools import partial
 from typing import NamedTuple
 
 import orjson
@@ -120,7 +119,12 @@ def _plan(call: Call, options: DeleteOptions, obj: Object) -> Outcome:
         call.warnings.append(rules.orphans_by_default)
     unorphaned = options.given.get("orphanDependents") is False
     policy = rules.unorphaned_policy if unorphaned else options.policy
-    propagate = partial(with_propagation, policy=policy, orphans_by_default=orphans)
+
+    def propagate(obj: Object) -> Object:
+        return (
+            with_propagation(obj, policy, orphans_by_default=orphans) if rules.propagates else obj
+        )
+
     if rules.terminate and "deletionTimestamp" not in obj["metadata"]:
         occasion = call.occasion()
         marked = with_metadata(propagate(obj), deletionTimestamp=occasion.now)

@@ -73,7 +73,9 @@ V1 = Rules(
     name=names.path_segment,
     strict_finalizers=False,
     validate=validate_event,
+    metadata_last=True,
     created_by_update=True,
+    propagates=False,
     selectable={
         **{f"involvedObject.{key}": text_at("involvedObject", key) for key in REFERENCE_FIELDS},
         **{key: text_at(key) for key in ("reason", "reportingComponent", "type")},

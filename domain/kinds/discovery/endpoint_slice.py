@@ -75,18 +75,20 @@ def _validate_ports(ports: list[Object] | None) -> Errors:
         yield from named(f"{path}.appProtocol", port.get("appProtocol"), names.qualified_name)
 
 
-def _validate(slice_: Object) -> Errors:
-    address_type = slice_["addressType"]
-    yield from required_one_of("addressType", address_type, _ADDRESS_TYPES)
-    yield from (too_many := most_items("endpoints", slice_["endpoints"], 1000))
-    for path, endpoint in each("endpoints", None if too_many else slice_["endpoints"]):
+def _validate_endpoints(endpoints: list[Object] | None, address_type: str) -> Errors:
+    for path, endpoint in each("endpoints", endpoints):
         yield from _validate_endpoint(path, endpoint, address_type)
+
+
+def _validate(slice_: Object, old: Object | None = None) -> Errors:
+    address_type, endpoints = slice_["addressType"], slice_["endpoints"]
+    yield from required_one_of("addressType", address_type, _ADDRESS_TYPES)
+    if old is not None:
+        yield from immutable("addressType", address_type, old["addressType"])
+    if old is None or endpoints != old["endpoints"]:
+        too_many = most_items("endpoints", endpoints, 1000)
+        yield from too_many or _validate_endpoints(endpoints, address_type)
     yield from most_items("ports", slice_["ports"], 20000) or _validate_ports(slice_["ports"])
-
-
-def _validate_update(new: Object, old: Object) -> Errors:
-    yield from _validate(new)
-    yield from immutable("addressType", new["addressType"], old["addressType"])
 
 
 def _warnings(slice_: Object, old: Object | None) -> Iterable[str]:
@@ -119,7 +121,7 @@ V1 = Rules(
     prepare_update=_without_topology,
     generation=_content,
     validate=_validate,
-    validate_update=_validate_update,
+    validate_update=_validate,
     warnings=_warnings,
     table=Table(
         (

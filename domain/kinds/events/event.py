@@ -117,6 +117,7 @@ V1 = Rules(
     validate_update=_validate_update,
     conversion=Conversion(stored_as="v1", to_stored=_to_core, from_stored=_from_core),
     created_by_update=True,
+    propagates=False,
     selectable={
         **{f"regarding.{key}": text_at("regarding", key) for key in core.REFERENCE_FIELDS},
         **{key: text_at(key) for key in ("reason", "reportingController", "type")},

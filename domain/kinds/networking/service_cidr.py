@@ -6,7 +6,7 @@ from ...json_types import Object
 from ...objects.field_errors import Errors, immutable, invalid, required
 from ..addresses import IPV4, IPV6, Network, cidr_family, parse_cidr, strict_cidr
 from ..checks import each, named
-from ..rules import Rules
+from ..rules import Facet, Rules
 from ..tables import AGE, NAME, Column, Table
 
 _CIDRS = "spec.cidrs"
@@ -48,7 +48,9 @@ def _validate_update(new: Object, old: Object) -> Errors:
 
 V1 = Rules(
     status_on_create=True,
+    owns_status=True,
     validate=_validate,
     validate_update=_validate_update,
+    facets={"status": Facet(unowned=())},
     table=Table((NAME, Column("CIDRs", lambda obj, _: ",".join(obj["spec"]["cidrs"])), AGE)),
 )

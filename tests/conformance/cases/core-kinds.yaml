@@ -83,7 +83,8 @@
   steps:
     - &event
       request: POST /api/v1/namespaces/$ns/events
-      body: {metadata: {name: a}}
+      body: {metadata: {name: a/b}}
+    - {<<: *event, body: {metadata: {name: a/b}, involvedObject: {namespace: $ns}}}
     - {<<: *event, body: {metadata: {name: a}, eventTime: '2001-01-01T00:00:00.000001Z'}}
     - <<: *event
       body:
@@ -150,6 +151,7 @@
       query: {fieldSelector: 'regarding.kind=Node,reportingController=a.example/b'}
       only: ['items[*].metadata.name']
     - {request: GET /apis/events.k8s.io/v1/namespaces/$ns/events, query: {fieldSelector: involvedObject.kind=Node}}
+    - {request: DELETE /apis/events.k8s.io/v1/namespaces/$ns/events/a, body: {propagationPolicy: Foreground}}
 
 - name: node
   mask: [^\d+s$]

@@ -178,5 +178,5 @@
       request: PATCH /apis/discovery.k8s.io/v1/namespaces/$ns/endpointslices/a
       body: {metadata: {labels: {a: b}}}
     - {<<: *change-slice, body: {metadata: {annotations: {a: b}}}, only: [metadata.generation]}
-    - {<<: *change-slice, body: {addressType: FQDN}}
+    - {<<: *change-slice, body: {addressType: IPv6}}
     - {<<: *table, request: GET /apis/discovery.k8s.io/v1/namespaces/$ns/endpointslices}
