@@ -74,7 +74,7 @@ def _describe(issue: Issue, source: str) -> str:
     start = source.rfind("\n", 0, issue.at) + 1
     column = issue.at - start
     row = source.count("\n", 0, start) + 1
-    heading = f"ERROR: <input>:{row}:{column + 1}: {issue.message}"
+    heading = f"ERROR: <input>:{row}:{column + bool(source)}: {issue.message}"
     line = source[start:].partition("\n")[0].replace("\t", " ")
     if not source or len(line) > 16384:
         return heading

@@ -44,14 +44,6 @@ _PLUGINS = (
         ("persistentvolumes", "persistentvolumeclaims", "volumeattributesclasses.storage.k8s.io"),
     ),
     _Plugin("persistent_volume_claim_resize", ("persistentvolumeclaims",)),
-    _Plugin(
-        "device_admin_access",
-        (
-            "resourceclaims.resource.k8s.io",
-            "resourceclaims.resource.k8s.io/status",
-            "resourceclaimtemplates.resource.k8s.io",
-        ),
-    ),
     _Plugin("runtime_class", ("pods",)),
     # CertificateApproval
     # CertificateSigning

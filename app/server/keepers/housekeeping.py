@@ -42,10 +42,12 @@ def amend(
     *,
     namespace: str = "",
     subresource: str = "",
+    tracked: bool = False,
 ) -> Object | None:
     """Put `change` of the object in its place, and return what is then stored.
 
     The object is removed if `change` gives None, or lifts the last finalizer of a deleted object.
+    A change that is `tracked` has recorded its own ownership.
     """
     while record := plane.store.get(type_.collection, namespace, name):
         old = type_.load(record)
@@ -56,7 +58,7 @@ def amend(
             if new is None or is_released(new, old):
                 plane.store.remove(type_.collection, record)
                 return None
-            new = _tracked(plane, type_, subresource, old, new)
+            new = new if tracked else _tracked(plane, type_, subresource, old, new)
             stored = plane.store.swap(type_.collection, record, type_.draft(new))
             return with_metadata(new, resourceVersion=str(stored.revision))
     return None

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from ....domain.json_types import Object
+from ....domain.objects.field_errors import FieldError
 from ....domain.objects.record import Record
 from ..admission.attempt import Attempt
 from ..catalog.resource_type import ResourceType
@@ -14,6 +15,8 @@ _KEEPERS = {
     "customresourcedefinitions.apiextensions.k8s.io": "definitions",
     "flowschemas.flowcontrol.apiserver.k8s.io": "flow_control",
     "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "flow_control",
+    "resourceclaims.resource.k8s.io": "device_claims",
+    "resourceclaimtemplates.resource.k8s.io": "device_claims",
     "services": "services",
 }
 
@@ -31,6 +34,10 @@ class Keeper:
         so it must hold no lock meanwhile.
         """
         return nullcontext(attempt.object)
+
+    def errors(self, new: Object, old: Object | None) -> list[FieldError]:
+        """What is invalid about a prepared object, given the rest of the cluster."""
+        return []
 
     def stored(self, before: Record | None, after: Record | None) -> None:
         """Called after each change, before the client is answered.

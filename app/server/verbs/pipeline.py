@@ -15,7 +15,7 @@ from ....domain.objects.deletion import is_released
 from ....domain.objects.field_errors import invalid
 from ....domain.objects.identity import SUFFIX_BYTES, generated_name
 from ....domain.objects.metadata import without_repeated_owners
-from ....domain.objects.paths import same, with_metadata
+from ....domain.objects.paths import carry, same, with_metadata
 from ....domain.objects.record import Record, encode_object
 from ....domain.patch.managers import same_but_for_times
 from ....domain.routing.list_options import parse_revision
@@ -120,7 +120,8 @@ def _insert(attempt: Attempt) -> Written:
         call.warnings += rules.early_warnings(obj)
         obj = preparation.prepare_create(rules, obj, blank, occasion)
         name = obj["metadata"].get("name", "")
-        if errors := preparation.create_errors(rules, obj, namespaced=type_.namespaced):
+        errors = preparation.create_errors(rules, obj, namespaced=type_.namespaced)
+        if errors := errors + keeper.errors(obj, None):
             raise Refused(status.invalid(type_.stored_type.kind_subject, name, errors))
         call.warnings += rules.warnings(obj, None)
         chain.validate(attempt._replace(object=obj))
@@ -154,7 +155,8 @@ def _replace(
         new = preparation.prepare_update(
             rules, facet, new, old, call.occasion(), has_status=has_status
         )
-        if errors := preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced):
+        errors = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
+        if errors := errors + keeper.errors(new, old):
             raise Refused(status.invalid(type_.stored_type.kind_subject, call.name, errors))
         call.warnings += (facet or rules).warnings(new, old)
         chain.validate(attempt._replace(object=view.show(new)))
@@ -176,10 +178,21 @@ def _store(call: Call, record: Record, new: Object | None) -> Record | None:
     if new is None:
         store.remove(type_.collection, record)
         return None
-    draft = type_.draft(new)
+    draft = _converted(call, record, new) if type_.rules.conversion else type_.draft(new)
     if draft.layout != record.layout and draft.at(record.revision).body == record.body:
         return record
     return store.swap(type_.collection, record, draft)
+
+
+def _converted(call: Call, record: Record, new: Object) -> Record:
+    """A conversion may lose detail, so the half that is not being written stays as it is stored."""
+    type_, stored_type = call.type, call.type.stored_type
+    stored = type_.to_stored(new)
+    if "status" in type_.subresources:
+        stored = carry(
+            stored, stored_type.load(record), ("spec" if call.subresource else "status",)
+        )
+    return stored_type.draft(stored)
 
 
 def _at_revision(call: Call, obj: Object, revision: int) -> Object:

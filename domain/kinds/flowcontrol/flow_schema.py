@@ -8,7 +8,7 @@ from ...objects.field_errors import Errors, forbidden, invalid, not_supported, r
 from ...objects.paths import dig
 from ...objects.wording import quote
 from ..checks import each, present, required_name
-from ..conditions import condition_of, with_condition
+from ..conditions import condition_of
 from ..layouts import Layout, laid_out
 from ..rules import Rules, spec
 from ..tables import AGE, NAME, Column, Table
@@ -194,7 +194,8 @@ def _validate(schema: Object) -> Errors:
         yield from altered(name, laid_out(given, _SPEC))
 
 
-def with_dangling_condition(schema: Object, now: str, *, level_exists: bool) -> Object:
+def dangling_status(schema: Object, now: str, *, level_exists: bool) -> Object | None:
+    """A status that holds just the `Dangling` condition, or None if the stored one is right."""
     level = quote(schema["spec"]["priorityLevelConfiguration"]["name"])
     finding = "and it exists" if level_exists else "but there is no such object"
     condition = {
@@ -204,7 +205,10 @@ def with_dangling_condition(schema: Object, now: str, *, level_exists: bool) -> 
         "message": "This FlowSchema references the PriorityLevelConfiguration object "
         f"named {level} {finding}",
     }
-    return with_condition(schema, condition, now)
+    stored = condition_of(schema, "Dangling") or {}
+    if condition.items() <= stored.items():
+        return None
+    return {"conditions": [{**condition, "lastTransitionTime": now}]}
 
 
 def _dangling(schema: Object, _: float) -> str:

@@ -25,7 +25,6 @@ CLAIM_SPEC: Layout = {
         "config": _CONFIGURATION,
     }
 }
-TEMPLATE_SPEC: Layout = {"metadata=metadata": None, "spec": CLAIM_SPEC}
 ALLOCATION: Layout = {
     "devices": {
         "results": {

@@ -1,6 +1,7 @@
 """ResourceClaim."""
 
 from ...json_types import Object
+from ...objects.field_errors import Errors
 from ..rules import Facet, Rules
 from ..tables import AGE, NAME, Column, Table
 from .allocations import prepare_status, validate_status
@@ -10,6 +11,15 @@ from .requests import REQUEST_DEFAULTS, validate_device_claim, without_disabled_
 
 def _prepare(claim: Object, *_: object) -> Object:
     return {**claim, "spec": without_disabled_fields(claim["spec"])}
+
+
+def _validate(claim: Object) -> Errors:
+    return validate_device_claim(claim["spec"], "spec")
+
+
+def _validate_update(new: Object, old: Object) -> Errors:
+    yield from unchanged("spec", new["spec"], old["spec"], CLAIM_SPEC)
+    yield from _validate(new)
 
 
 def _state(claim: Object, _: float) -> str:
@@ -26,8 +36,8 @@ V1 = Rules(
     defaults=REQUEST_DEFAULTS,
     prepare_create=_prepare,
     prepare_update=_prepare,
-    validate=lambda claim: validate_device_claim(claim["spec"], "spec"),
-    validate_update=lambda new, old: unchanged("spec", new["spec"], old["spec"], CLAIM_SPEC),
+    validate=_validate,
+    validate_update=_validate_update,
     facets={
         "status": Facet(
             prepare=prepare_status, validate=validate_status, unowned=(("metadata",), ("spec",))

@@ -1,12 +1,13 @@
 """ResourceClaimTemplate."""
 
 from ...json_types import Object
-from ...objects.field_errors import Errors
+from ...objects.field_errors import Errors, invalid
 from ...objects.paths import put
 from ..core.volumes.claims import validate_template_metadata
+from ..layouts import laid_out
 from ..rules import Rules
 from ..tables import AGE, NAME, Table
-from .layouts import TEMPLATE_SPEC, unchanged
+from .layouts import CLAIM_SPEC
 from .requests import REQUEST_DEFAULTS, validate_device_claim, without_disabled_fields
 
 
@@ -21,7 +22,9 @@ def _validate(template: Object) -> Errors:
 
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
-    yield from unchanged("spec", new["spec"], old["spec"], TEMPLATE_SPEC)
+    if (spec := new["spec"]) != old["spec"]:
+        shown = {**spec["metadata"], "Spec": laid_out(spec["spec"], CLAIM_SPEC)}
+        yield invalid("spec", shown, "field is immutable")
 
 
 V1 = Rules(

@@ -12,7 +12,14 @@ from ..core.volumes.drivers import validate_driver_name
 from ..layouts import NODE_SELECTOR_TERM, Layout, laid_out
 from ..rules import Rules, spec, text_at
 from ..tables import AGE, NAME, Column, Table
-from .parts import MOST, distinct, keeping, validate_attribute_name, validate_pool_name
+from .parts import (
+    MOST,
+    changed_generation,
+    distinct,
+    keeping,
+    validate_attribute_name,
+    validate_pool_name,
+)
 
 _NUMBER = "(0|[1-9][0-9]*)"
 _PRERELEASE = f"({_NUMBER}|[0-9]*[A-Za-z-][0-9A-Za-z-]*)"
@@ -115,7 +122,7 @@ def _validate_update(new: Object, old: Object) -> Errors:
 
 V1 = Rules(
     prepare_create=_without_disabled_fields,
-    prepare_update=_without_disabled_fields,
+    prepare_update=lambda new, old, _: changed_generation(_without_disabled_fields(new), new, old),
     generation=spec,
     validate=_validate,
     validate_update=_validate_update,

@@ -10,6 +10,7 @@ from ....objects.field_errors import (
     not_supported,
     required,
 )
+from ....objects.paths import without
 from ...checks import one_of, present
 from ..pods.node_selector import validate_node_selector
 from ..pods.resources import amount
@@ -65,8 +66,12 @@ def _chosen(spec: Object) -> str | None:
 
 
 def _validate_source(spec: Object, path: str, name: str) -> Errors:
-    yield from one_source(spec, path, SOURCES, {"cephfs": "cephFS"})
     chosen = _chosen(spec)
+    if "flexVolume" in spec and chosen != "flexVolume":
+        # The server checks this source beside an earlier one, and does not refuse it.
+        yield from SOURCES["flexVolume"](spec["flexVolume"], f"{path}.flexVolume")
+        spec = without(spec, "flexVolume")
+    yield from one_source(spec, path, SOURCES, {"cephfs": "cephFS"})
     if chosen == "iscsi" and drivers.iscsi_name_too_long(name, spec["iscsi"]):
         portal = spec["iscsi"]["targetPortal"]
         yield invalid(f"{path}.iscsi.targetportal", portal, drivers.ISCSI_NAME_TOO_LONG)
@@ -80,6 +85,9 @@ def _validate_common(spec: Object, path: str, name: str) -> Errors:
     yield from present(f"{path}.accessModes", spec.get("accessModes"))
     yield from validate_access_modes(spec.get("accessModes", ()), f"{path}.accessModes")
     yield from _validate_source(spec, path, name)
+
+
+def _validate_attributes_class(spec: Object, path: str) -> Errors:
     if "volumeAttributesClassName" in spec:
         at, detail = f"{path}.volumeAttributesClassName", "an empty string is disallowed"
         yield from present(at, spec["volumeAttributesClassName"], detail)
@@ -124,6 +132,7 @@ def validate_volume_spec(spec: Object, path: str, name: str) -> Errors:
         yield required(at, "must specify required node constraints")
     yield from validate_class_name(spec, "storageClassName", path)
     yield from validate_volume_mode(spec, path)
+    yield from _validate_attributes_class(spec, path)
 
 
 def validate_inline_spec(spec: Object, path: str) -> Errors:
