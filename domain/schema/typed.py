@@ -24,8 +24,12 @@ _SCHEMA_OR: dict[str, tuple[type, str]] = {
 }
 _TAKEN_AS_IS: dict[str, type] = {"string": str, "bool": bool}
 _RESOURCE_LIST = "{}resource.Quantity"
-# Lists that get a default when missing, but not when empty.
-_REFUSED_IF_EMPTY = ("[]autoscaling.v2.HPAScalingPolicy",)
+# Lists whose kinds tell empty from missing: for a default, or for who owns the field.
+_KEPT_IF_EMPTY = (
+    "[]autoscaling.v2.HPAScalingPolicy",
+    "[]discovery.v1.Endpoint",
+    "[]discovery.v1.EndpointPort",
+)
 
 
 def _go_name(type_: str) -> str:
@@ -82,7 +86,7 @@ class Compiler:
                 read = _map_of(_null_as("0", quantity_reader(-3)), "v1.ResourceList")
             optional, named = type_[0] == "*", type_[0].isalpha() and "." in type_
             # Storage cannot tell an empty list or map from a missing one.
-            keeps_zero = optional or (omit != "omitzero" and named) or type_ in _REFUSED_IF_EMPTY
+            keeps_zero = optional or (omit != "omitzero" and named) or type_ in _KEPT_IF_EMPTY
             plan.fields[key] = (_TAKEN_AS_IS.get(type_.removeprefix("*")), read, keeps_zero)
             if self._library.is_struct(type_):
                 plan.structs.append((key, read))

@@ -22,10 +22,10 @@ _TRUSTED_MANAGERS = (
 )
 
 
-def _without_topology(slice_: Object, *_: object) -> Object:
-    """This version can no longer write `deprecatedTopology`."""
+def _as_stored(slice_: Object, *_: object) -> Object:
+    """This version can no longer write `deprecatedTopology`, and an empty list becomes null."""
     endpoints = [without(endpoint, "deprecatedTopology") for endpoint in slice_["endpoints"] or ()]
-    return {**slice_, "endpoints": endpoints or None}
+    return {**slice_, "endpoints": endpoints or None, "ports": slice_["ports"] or None}
 
 
 def _validate_address(path: str, index: int, address: str, address_type: str) -> Errors:
@@ -117,8 +117,8 @@ def _endpoints(slice_: Object, _: float) -> str:
 
 V1 = Rules(
     defaults={"discovery.v1.EndpointPort": {"name": "", "protocol": "TCP"}},
-    prepare_create=_without_topology,
-    prepare_update=_without_topology,
+    prepare_create=_as_stored,
+    prepare_update=_as_stored,
     generation=_content,
     validate=_validate,
     validate_update=_validate,
