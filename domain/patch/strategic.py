@@ -51,7 +51,8 @@ def _merge_maps(shape: Shape, original: Object, patch: Object) -> Object:
             if not _is_directive(change):
                 merged[key] = _as_new(change)
         elif type(change) is dict:
-            merged[key] = _merge_maps(_child(shape, key), merged[key], change)
+            child = _child(shape, key)
+            merged[key] = change if child.replaced else _merge_maps(child, merged[key], change)
         else:
             child = _child(shape, key)
             merged[key] = _merge_lists(child, merged[key], change) if child.merges else change

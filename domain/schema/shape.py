@@ -14,7 +14,17 @@ class Shape:
     Shapes can form cycles, so one is filled in after it is made, and never changed again.
     """
 
-    __slots__ = ("atomic", "fields", "items", "keys", "merge_key", "merges", "scalar", "values")
+    __slots__ = (
+        "atomic",
+        "fields",
+        "items",
+        "keys",
+        "merge_key",
+        "merges",
+        "replaced",
+        "scalar",
+        "values",
+    )
 
     def __init__(self) -> None:
         self.scalar = ""  # "string", "numeric", "boolean" or "untyped"
@@ -27,6 +37,7 @@ class Shape:
         # Whether a strategic merge patch merges the list, and by which field.
         self.merges = False
         self.merge_key = ""
+        self.replaced = False  # whether a strategic merge patch replaces the map
 
     def child(self, key: str) -> "Shape | None":
         return (self.fields or {}).get(key, self.values)
@@ -69,6 +80,7 @@ class Shapes:
             return self._build(schema, self._built_in)
         shape = Shape()
         shape.atomic = (schema | use).get("x-kubernetes-map-type") == "atomic"
+        shape.replaced = use.get("x-kubernetes-patch-strategy") == "replace"
         known = name in self._fields
         shape.fields = self._fields.setdefault(name, {})
         if not known:

@@ -1,7 +1,7 @@
 """HorizontalPodAutoscaler."""
 
 from ...json_types import Object
-from ...objects.field_errors import Errors, invalid
+from ...objects.field_errors import Errors, forbidden, invalid
 from ...objects.paths import carry, put
 from ..checks import each, one_of, positive, present
 from ..rules import Conversion, Facet, Rules
@@ -68,6 +68,13 @@ def _validate(autoscaler: Object) -> Errors:
     yield from metrics.validate_reference(target, "spec.scaleTargetRef", needs_group=needs_group)
     for path, metric in each("spec.metrics", spec["metrics"]):
         yield from metrics.validate_metric(metric, path)
+    types = {metric["type"] for metric in spec["metrics"]}
+    if least == 0 and types.isdisjoint(("Object", "External")):
+        detail = (
+            "must specify at least one Object or External metric "
+            "to support scaling to zero replicas"
+        )
+        yield forbidden("spec.metrics", detail)
     for direction, rules in spec.get("behavior", {}).items():
         yield from _validate_rules(rules, f"spec.behavior.{direction}")
 
@@ -108,15 +115,16 @@ def _as_v2(autoscaler: Object) -> Object:
     return {**converted, "spec": _SPEC | converted["spec"]}
 
 
-def _settled(autoscaler: Object) -> Object:
-    """As it will be read back, if it is valid."""
-    converted = _as_v2(autoscaler)
-    return autoscaler if any(_validate(converted)) else round_trip.to_v1(_default(converted))
+def _with_spec_of(autoscaler: Object, converted: Object) -> Object:
+    """Only the spec is taken back, because a status loses a little on each trip."""
+    return carry(autoscaler, round_trip.to_v1(converted), ("spec",), *round_trip.OF_SPEC)
 
 
-def _keeping(new: Object, old: Object, annotations: tuple[str, ...]) -> Object:
-    """The annotations that stand for the part that is not being written stay as they were."""
-    return _settled(carry(new, old, *(("metadata", "annotations", key) for key in annotations)))
+def _prepare_v1(new: Object, old: Object) -> Object:
+    """If it is valid, the autoscaler as it will be read back."""
+    new = carry(new, old, *round_trip.OF_STATUS)
+    converted = _as_v2(new)
+    return new if any(_validate(converted)) else _with_spec_of(new, _default(converted))
 
 
 def _v1_column(column: Column) -> Column:
@@ -124,13 +132,15 @@ def _v1_column(column: Column) -> Column:
 
 
 V1 = Rules(
-    defaults={"autoscaling.v1.HorizontalPodAutoscaler": lambda new: round_trip.to_v1(_as_v2(new))},
-    prepare_create=lambda new, _: _keeping(new, {}, round_trip.OF_STATUS),
-    prepare_update=lambda new, old, _: _keeping(new, old, round_trip.OF_STATUS),
+    defaults={
+        "autoscaling.v1.HorizontalPodAutoscaler": lambda new: _with_spec_of(new, _as_v2(new))
+    },
+    prepare_create=lambda new, _: _prepare_v1(new, {}),
+    prepare_update=lambda new, old, _: _prepare_v1(new, old),
     validate=lambda autoscaler: _validate(_as_v2(autoscaler)),
     facets={
         "status": Facet(
-            prepare=lambda new, old, _: _keeping(new, old, round_trip.OF_SPEC),
+            prepare=lambda new, old, _: carry(new, old, *round_trip.OF_SPEC),
             validate=_validate_status,
         )
     },

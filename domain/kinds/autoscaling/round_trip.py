@@ -19,7 +19,8 @@ _METRICS, _CURRENT, _CONDITIONS, _BEHAVIOR = ANNOTATIONS = tuple(
     f"autoscaling.alpha.kubernetes.io/{name}"
     for name in ("metrics", "current-metrics", "conditions", "behavior")
 )
-OF_SPEC, OF_STATUS = (_METRICS, _BEHAVIOR), (_CURRENT, _CONDITIONS)
+OF_SPEC = [("metadata", "annotations", key) for key in (_METRICS, _BEHAVIOR)]
+OF_STATUS = [("metadata", "annotations", key) for key in (_CURRENT, _CONDITIONS)]
 _TARGET_CPU, _CURRENT_CPU = "targetCPUUtilizationPercentage", "currentCPUUtilizationPercentage"
 
 

@@ -12,11 +12,17 @@ from ...objects.field_errors import non_negative
 from ...objects.paths import dig, put, with_metadata
 from ...objects.status import Status, Subject
 from ...patch.field_set import difference, intersection, of_paths, union
-from ...patch.managers import UPDATE, Holding, Ledger, ledger_of, with_ledger
+from ...patch.managers import UPDATE, Holding, Ledger, Manager, ledger_of, with_ledger
 from ..rules import Scaling
 
+_VERSION = "autoscaling/v1"
 _REPLICAS = of_paths([("spec", "replicas")])
 _SHOWN_METADATA = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
+
+
+def _on_scale(manager: Manager) -> Manager:
+    """An updater is another manager in another version, so it comes back as an entry of its own."""
+    return manager._replace(api_version=_VERSION) if manager.operation == UPDATE else manager
 
 
 def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
@@ -25,7 +31,7 @@ def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
         return Failure(status.internal_error("the replicas field does not hold an integer"))
     selector, metadata = scaling.selector(obj), obj["metadata"]
     scale = {
-        "apiVersion": "autoscaling/v1",
+        "apiVersion": _VERSION,
         "kind": "Scale",
         "metadata": {key: metadata[key] for key in _SHOWN_METADATA if key in metadata},
         "spec": {"replicas": wanted} if wanted else {},
@@ -33,7 +39,7 @@ def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
     }
     path = of_paths([scaling.wanted])
     owners = {
-        manager: held._replace(fields=_REPLICAS)
+        _on_scale(manager): held._replace(fields=_REPLICAS, api_version=_VERSION)
         for manager, held in ledger_of(obj).items()
         if intersection(held.fields, path)
     }
@@ -53,8 +59,6 @@ def with_scale(obj: Object, scale: Object, scaling: Scaling) -> Result[Object, S
     for manager, held in ledger_of(scale).items():
         if not intersection(held.fields, _REPLICAS):
             continue
-        if manager not in ledger and manager.operation == UPDATE:
-            manager = manager._replace(api_version=api_version)
         kept = ledger.get(manager, Holding({}, api_version, None))
         # As on the real server, scaling never sets an entry's time.
         ledger[manager] = kept._replace(fields=union(kept.fields, path))

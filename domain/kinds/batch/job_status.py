@@ -27,9 +27,7 @@ def validate_status(job: Object, old: Object) -> Errors:
     yield from _validate_uncounted(status.get(_UNCOUNTED, {}))
     yield from _exclusive(holds, COMPLETE)
     yield from _validate_completion_time(status, holds)
-    for last, first in ((FAILED, FAILURE_TARGET), (COMPLETE, CRITERIA_MET)):
-        if last in holds and first not in holds:
-            yield _refused(f"cannot set {last}=True condition without the {first}=true condition")
+    yield from _validate_order(job, old, holds)
     if finished:
         yield from _validate_finished(job, old)
     yield from _validate_indexes(job, old)
@@ -53,6 +51,17 @@ def _exclusive(holds: set[str], success: str) -> Errors:
     for failure in (FAILED, FAILURE_TARGET):
         if success in holds and failure in holds:
             yield _refused(f"cannot set {success}=True and {failure}=true conditions")
+
+
+def _validate_order(job: Object, old: Object, holds: set[str]) -> Errors:
+    """A final condition needs the one that announces it, whenever the server looks again."""
+    flipped = holds ^ true_conditions(old)
+    for last, first, looks in (
+        (FAILED, FAILURE_TARGET, _changed(job, old, "failedIndexes")),
+        (COMPLETE, CRITERIA_MET, CRITERIA_MET in flipped),
+    ):
+        if last in holds and first not in holds and (looks or last in flipped):
+            yield _refused(f"cannot set {last}=True condition without the {first}=true condition")
 
 
 def _changed(job: Object, old: Object, key: str) -> bool:

@@ -5,8 +5,9 @@ from decimal import Decimal
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, duplicate, forbidden, invalid, required
+from ...objects.paths import with_metadata
 from ..checks import each, named, repeated
-from ..rules import Rules
+from ..rules import Occasion, Rules
 from .pods.resources import (
     amount,
     may_overcommit,
@@ -42,6 +43,12 @@ def _default_item(item: Object) -> Object:
     requests = item.get("min", {}) | limits | item.get("defaultRequest", {})
     implied = {"default": limits, "defaultRequest": requests}
     return item | {key: amounts for key, amounts in implied.items() if amounts}
+
+
+def _named(limit_range: Object, _: Occasion) -> Object:
+    """One that comes with no name gets a random one."""
+    metadata = limit_range["metadata"]
+    return with_metadata(limit_range, name=metadata.get("name") or metadata["uid"])
 
 
 def _limit_type(text: str) -> list[str]:
@@ -118,6 +125,7 @@ def _validate_ratio(amounts: dict[str, str], path: str) -> Errors:
 
 V1 = Rules(
     defaults={"core.v1.LimitRangeItem": _default_item},
+    prepare_create=_named,
     validate=_validate,
     created_by_update=True,
 )

@@ -26,6 +26,7 @@
         spec:
           <<: &valid {scaleTargetRef: {kind: ReplicationController, name: r}, maxReplicas: 3}
           behavior: {scaleUp: {policies: []}}
+    - {request: *v2, body: {metadata: *a, spec: {<<: *valid, minReplicas: 0}}}
     - request: &v1 POST /apis/autoscaling/v1/namespaces/$ns/horizontalpodautoscalers
       body: {metadata: *a, spec: {<<: *valid, targetCPUUtilizationPercentage: 0}}
 

@@ -10,6 +10,12 @@
     - request: PATCH /apis/policy/v1/namespaces/$ns/poddisruptionbudgets/A_b/status
       headers: &merge {Content-Type: application/merge-patch+json}
       body: {status: {disruptionsAllowed: -1, currentHealthy: -1, desiredHealthy: -1, expectedPods: -1, conditions: [{type: a}]}}
+    - &reselect
+      request: PATCH /apis/policy/v1/namespaces/$ns/poddisruptionbudgets/A_b
+      headers: {Content-Type: application/strategic-merge-patch+json}
+      body: {spec: {selector: {matchLabels: {a: b}}}}
+      only: [spec, metadata.generation]
+    - {<<: *reselect, body: {spec: {selector: {matchLabels: {c: d}}}}}
     - {request: PUT /apis/policy/v1/namespaces/$ns/poddisruptionbudgets/A_b, body: {metadata: {name: A_b}}}
     - request: GET /apis/policy/v1/namespaces/$ns/poddisruptionbudgets
       <<: &table
@@ -93,6 +99,11 @@
               default: {cpu: 2, a.b/c: 2}
               defaultRequest: {cpu: 3, a.b/c: 1}
               maxLimitRequestRatio: {cpu: 500m}
+
+- name: nameless-limit-range
+  mask: ['^<uid-\d+>$']
+  steps:
+    - {request: *ranges, body: {}}
 
 - name: limit-ranger-defaults
   steps:

@@ -80,6 +80,7 @@
       headers: *merge
       body: {status: {<<: *negative, fullyLabeledReplicas: -1, terminatingReplicas: -1}}
     - request: GET /apis/apps/v1/namespaces/$ns/replicasets/a.b/scale
+    - {request: PATCH /apis/apps/v1/namespaces/$ns/replicasets/a.b/scale, headers: *merge, body: {}}
     - {request: GET /apis/apps/v1/namespaces/$ns/replicasets, <<: *table}
 
 - name: replication-controller
