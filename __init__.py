@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from .app.cluster import Cluster as Cluster
     from .ports.clock import Clock as Clock
     from .ports.entropy import Entropy as Entropy
+    from .ports.fetcher import Fetch as Fetch
+    from .ports.fetcher import Fetcher as Fetcher
     from .ports.kube_api import KubeApi as KubeApi
     from .ports.kube_api import Request as Request
     from .ports.kube_api import Response as Response
@@ -21,6 +23,8 @@ _HOMES = {
     "Clock": ".ports.clock",
     "Cluster": ".app.cluster",
     "Entropy": ".ports.entropy",
+    "Fetch": ".ports.fetcher",
+    "Fetcher": ".ports.fetcher",
     "KubeApi": ".ports.kube_api",
     "Request": ".ports.kube_api",
     "Response": ".ports.kube_api",

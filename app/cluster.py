@@ -1,7 +1,8 @@
 """The composition root: `Client` and `Cluster`, wired to their adapters as each is first needed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike, fspath
+from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from ..adapters.file.schemas import PACKAGED
@@ -17,8 +18,10 @@ from .server.plane import Plane
 from .server.server import MAX_BODY, Server
 
 if TYPE_CHECKING:
+    from ..adapters.http.fetcher import HttpFetcher
     from ..adapters.http.server import LoopbackServer
     from ..adapters.http.transport import Transport
+    from ..ports.fetcher import Fetcher
 
 Source: TypeAlias = PathLike[str] | str | bytes | Object
 
@@ -93,6 +96,30 @@ def _objects_in(source: object) -> Iterable[Object]:
     return sources.objects_read(read_manifests(path), fspath(path))
 
 
+class _LazyHttp:
+    """Importing httpx takes longer than starting a cluster, and most never call out."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._fetcher: HttpFetcher | None = None
+        self._closed = False
+
+    def open(self) -> "HttpFetcher":
+        from ..adapters.http.fetcher import HttpFetcher
+
+        with self._lock:
+            if self._closed:
+                raise OSError("the cluster has been closed")
+            self._fetcher = self._fetcher or HttpFetcher()
+            return self._fetcher
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+        if self._fetcher:
+            self._fetcher.close()
+
+
 class Cluster(Client):
     """A Kubernetes API server in this process. It has no thread, socket or key until `serve`."""
 
@@ -101,6 +128,8 @@ class Cluster(Client):
         *,
         clock: Clock | None = None,
         entropy: Entropy | None = None,
+        fetcher: "Fetcher | None" = None,
+        services: Mapping[str, str] | None = None,
         max_body: int = MAX_BODY,
     ) -> None:
         if max_body < 1:
@@ -110,11 +139,22 @@ class Cluster(Client):
         self._listeners: list[LoopbackServer] = []
         super().__init__(self._server)
         self._may_block = self._server.may_block
+        self._http = _LazyHttp()
+        plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
+        for service, url in (services or {}).items():
+            self.map_service(service, url)
+
+    def map_service(self, service: str, url: str | None) -> None:
+        """Call `url` for webhooks that name the Service `NAMESPACE/NAME` or `NAMESPACE/NAME:PORT`.
+
+        The certificate of an `https` URL must be for `NAME.NAMESPACE.svc`. None ends the mapping.
+        """
+        self._server.plane.outside.map_service(service, url)
 
     def serve(
         self, *, port: int = 0, kubeconfig: PathLike[str] | str | None = None
     ) -> "LoopbackServer":
-        """Listen on loopback with TLS and a bearer token, until the result or the cluster closes."""
+        """Listen on loopback with TLS and a token, until the result or the cluster closes."""
         from pathlib import Path
 
         from ..adapters.http.server import LoopbackServer
@@ -132,6 +172,7 @@ class Cluster(Client):
     def close(self) -> None:
         """End all watches and stop all listeners. Later requests get 503."""
         self._server.close()
+        self._http.close()
         while self._listeners:
             self._listeners.pop().close()
 

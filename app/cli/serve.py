@@ -36,6 +36,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a manifest file or folder to apply first; may be repeated",
     )
     parser.add_argument(
+        "--service",
+        action="append",
+        default=[],
+        metavar="NAMESPACE/NAME=URL",
+        help="where the webhooks that name this Service are served; may be repeated",
+    )
+    parser.add_argument(
         "command",
         nargs="*",
         metavar="-- COMMAND",
@@ -48,6 +55,11 @@ def run(options: argparse.Namespace) -> int:
     stop: SimpleQueue[int] = SimpleQueue()
     with Cluster() as cluster:
         try:
+            for mapping in options.service:
+                service, has_url, url = mapping.partition("=")
+                if not has_url:
+                    raise ValueError(f"--service takes NAMESPACE/NAME=URL, not {mapping!r}")
+                cluster.map_service(service, url)
             cluster.apply(options.filename)
         except (OSError, ValueError) as error:
             raise Failed(error, BAD_INPUT) from error

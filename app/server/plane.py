@@ -15,6 +15,7 @@ from ...ports.entropy import Entropy
 from ...ports.schema_source import SchemaSource
 from .catalog.built_in import built_ins_of
 from .catalog.catalog import Catalog
+from .outside import Outside
 from .store.startup import new_store
 
 T = TypeVar("T")
@@ -29,6 +30,7 @@ class Plane:
     def __init__(self, schemas: SchemaSource, clock: Clock, entropy: Entropy) -> None:
         self.clock, self.entropy = clock, entropy
         self.catalog = Catalog(built_ins_of(schemas))
+        self.outside = Outside()
         self._second = (-1, "")
         self._parts: dict[object, Any] = {}
         self._derived: dict[object, tuple[tuple[int, ...], Any]] = {}

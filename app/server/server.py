@@ -14,6 +14,7 @@ from ...domain.routing.target import Query, api_version_of, flag, split_target
 from ...ports.kube_api import Request, Response
 from ..log import logger
 from .access import gate
+from .admission import chain
 from .call import Call
 from .catalog.group_version import Route
 from .plane import Plane, load_part
@@ -22,6 +23,7 @@ from .replies import check_view, status_reply, with_headers, with_warnings
 
 MAX_BODY = 3 * 1024 * 1024
 _VIEWS = (TABLE, METADATA, METADATA_LIST)
+_DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 _VERBS = {
     "get": "verbs.reads:get",
     "list": "verbs.reads:list_objects",
@@ -54,6 +56,11 @@ def _handler(name: str) -> Callable[[Call], Response]:
     return getattr(load_part(module), function)
 
 
+def _converts_by_webhook(plane: Plane) -> bool:
+    definitions = plane.store.page(_DEFINITIONS, None).records
+    return any(b'"strategy":"Webhook"' in record.body for record in definitions)
+
+
 class Server:
     def __init__(self, plane: Plane, max_body: int = MAX_BODY) -> None:
         self.plane, self.max_body = plane, max_body
@@ -71,11 +78,16 @@ class Server:
         except Exception as error:
             logger().exception("%s %s failed", request.method, request.target)
             response = status_reply(status.internal_error(ascii(error)))
+        if self.plane.outside.skips_webhooks:
+            warnings += self.plane.outside.take_skipped()
         return with_warnings(response, warnings) if warnings else response
 
     def may_block(self, request: Request) -> bool:
         """Whether answering `request` could run code that is not the server's own."""
-        return False
+        plane = self.plane
+        if request.method != "GET" and chain.calls_out(plane):
+            return True
+        return plane.derived(_converts_by_webhook, _DEFINITIONS)
 
     def accepts_token(self, token: str) -> bool:
         return gate.accepts_token(self.plane, token)

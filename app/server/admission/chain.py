@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ....domain.json_types import Object
-from ..plane import load_part
+from ..plane import Plane, load_part
 from .attempt import Attempt
 
 
@@ -21,6 +21,8 @@ class _Plugin(NamedTuple):
     configured_by: str = ""
 
 
+MUTATING_WEBHOOKS = "mutatingwebhookconfigurations.admissionregistration.k8s.io"
+VALIDATING_WEBHOOKS = "validatingwebhookconfigurations.admissionregistration.k8s.io"
 _TEMPLATED = (
     "podtemplates",
     "replicationcontrollers",
@@ -78,6 +80,11 @@ def _steps(attempt: Attempt, phase: str) -> list[Any]:
         if not plugin.configured_by or call.plane.store.has_any(plugin.configured_by)
         if (step := _step(plugin.module, phase))
     ]
+
+
+def calls_out(plane: Plane) -> bool:
+    """Whether admitting a write could run code that is not the server's own."""
+    return plane.store.has_any(MUTATING_WEBHOOKS) or plane.store.has_any(VALIDATING_WEBHOOKS)
 
 
 def mutate(attempt: Attempt) -> Object:

@@ -1,0 +1,122 @@
+"""What every `Fetcher` promises."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from kubeling import Fetch
+from kubeling.adapters.http.fetcher import HttpFetcher
+from support.fakes import PATIENCE
+from support.webhooks import SERVICE_NAME, Reply, WebhookServer, closed_port
+
+
+@pytest.fixture(params=[HttpFetcher])
+def fetcher(request):
+    with closing(request.param()) as made:
+        yield made
+
+
+@pytest.fixture
+def server():
+    with WebhookServer() as serving:
+        serving.handlers["/"] = lambda body: {"got": body}
+        yield serving
+
+
+def get(server, path="/", **options):
+    return Fetch("GET", server.url + path, **{"ca_bundle": server.ca} | options)
+
+
+def test_a_request_arrives_as_given_and_its_reply_comes_back(fetcher, server):
+    request = Fetch("POST", f"{server.url}/?a=b", b"[1]", {"X-One": "1"}, ca_bundle=server.ca)
+    reply = fetcher.fetch(request)
+    assert (reply.status, reply.body) == (200, b'{"got": [1]}')
+    assert reply.headers["content-type"] == "application/json"
+    [received] = server.received
+    assert (received.method, received.target, received.headers["x-one"]) == ("POST", "/?a=b", "1")
+
+
+@pytest.mark.parametrize("status", [302, 307, 404, 500])
+def test_any_status_is_a_reply_and_no_redirect_is_followed(fetcher, server, status):
+    server.handlers["/odd"] = lambda _: Reply(status, b"x", [("Location", "/")])
+    assert fetcher.fetch(get(server, "/odd")).status == status
+    assert [each.path for each in server.received] == ["/odd"]
+
+
+def test_no_proxy_is_taken_from_the_environment(fetcher, monkeypatch):
+    with WebhookServer(tls=False) as plain, WebhookServer(tls=False) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        fetcher.fetch(get(plain))
+        assert (len(plain.received), len(proxy.received)) == (1, 0)
+
+
+def test_a_connection_is_reused_but_not_by_a_caller_that_would_not_trust_it(fetcher, server):
+    fetcher.fetch(get(server))
+    fetcher.fetch(get(server))
+    assert len({each.client_port for each in server.received}) == 1
+    with WebhookServer(names=("other.example",)) as other:
+        for distrust in ({"ca_bundle": other.ca}, {"ca_bundle": b""}, {"server_name": "a.example"}):
+            with pytest.raises(OSError, match="certificate verify failed"):
+                fetcher.fetch(get(server, **distrust))
+    assert len(server.received) == 2
+
+
+def test_the_certificate_is_held_to_the_name_that_is_given(fetcher):
+    with WebhookServer(names=(SERVICE_NAME,)) as server:
+        assert fetcher.fetch(get(server, server_name=SERVICE_NAME)).status == 404
+        with pytest.raises(OSError, match="certificate verify failed"):
+            fetcher.fetch(get(server))
+
+
+def test_the_timeout_is_for_the_whole_exchange(fetcher, server):
+    over = threading.Event()
+
+    def drip():
+        while not over.wait(0.01):
+            yield b"."
+
+    server.handlers["/"] = lambda _: Reply(body=drip())
+    with pytest.raises(TimeoutError):
+        fetcher.fetch(get(server, timeout=0.2))
+    over.set()
+
+
+def test_a_reply_may_be_only_so_long(fetcher, server):
+    server.handlers["/"] = lambda _: Reply(body=b"x" * 100)
+    assert len(fetcher.fetch(get(server, max_reply=100)).body) == 100
+    with pytest.raises(OSError, match="longer than 99 bytes"):
+        fetcher.fetch(get(server, max_reply=99))
+
+
+def test_every_other_failure_is_an_os_error(fetcher, server):
+    with pytest.raises(ConnectionRefusedError):
+        fetcher.fetch(Fetch("GET", f"http://127.0.0.1:{closed_port()}/"))
+    for request in (
+        Fetch("GET", "file:///"),
+        Fetch("GET", "http://["),
+        get(server, ca_bundle=b"x"),
+    ):
+        with pytest.raises(OSError, match=r"\w"):
+            fetcher.fetch(request)
+
+
+def test_no_call_waits_for_another(fetcher, server):
+    together = threading.Barrier(110, timeout=PATIENCE)
+    server.handlers["/"] = lambda _: {"place": together.wait()}
+    with ThreadPoolExecutor(together.parties) as pool:
+        replies = list(pool.map(fetcher.fetch, [get(server)] * together.parties))
+    assert len({reply.body for reply in replies}) == together.parties
+
+
+def test_closing_fails_the_calls_under_way_and_later_ones(fetcher, server):
+    over = threading.Event()
+    server.handlers["/"] = lambda _: {"closed": fetcher.close(), "over": over.wait(PATIENCE)}
+    for _ in range(2):
+        with pytest.raises(OSError, match="closed"):
+            fetcher.fetch(get(server))
+    over.set()
