@@ -57,6 +57,9 @@ class Network(NamedTuple):
         return f"{self.first}/{self.length}"
 
 
+SERVICE_RANGE = Network(Address(IPV4, 0x0A60_0000), 16)  # 10.96.0.0/16
+
+
 def _decimal(text: str, most: int) -> int | None:
     if not (text.isascii() and text.isdigit()):
         return None

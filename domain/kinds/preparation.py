@@ -39,7 +39,8 @@ def prepare_update(
         taken = [(key,) for key in ("metadata", *facet.writes)]
         new = facet.prepare(carry(old, new, *taken), old, occasion)
     else:
-        new = rules.prepare_update(carry(new, old, _STATUS) if has_status else new, old, occasion)
+        apart = has_status and not rules.status_on_update
+        new = rules.prepare_update(carry(new, old, _STATUS) if apart else new, old, occasion)
     # The real server overrides some of these, and refuses a change to the others.
     metadata = {key: before[key] for key in _SERVER_OWNED if key in before} | new["metadata"]
     metadata |= {key: before[key] for key in _SERVER_OWNED[1:3] if key in before}

@@ -85,8 +85,10 @@ class Rules:
     # Runs with name and uid set, and with `status` emptied unless `status_on_create`.
     prepare_create: Callable[[Object, Occasion], Object] = _as_given
     status_on_create: bool = False
-    # Whether those who write the object itself can come to own `status`.
-    owns_status: bool = False
+    # What a manager can never come to own, besides a `status` that is kept apart.
+    unowned: tuple[Path, ...] = ()
+    # Whether `status` can be changed, and so owned, without going through its subresource.
+    status_on_update: bool = False
     # (new, old, occasion): runs with the old `status` put back.
     prepare_update: Callable[[Object, Object, Occasion], Object] = _as_given
     # The part of an object whose change raises `metadata.generation`; None if it has none.

@@ -105,3 +105,11 @@ def test_a_service_cidr_adds_a_range(cluster):
     assert code_of(cluster.create, wanted) == 422
     cluster.create(cluster_wide("ServiceCIDR", "more", {"cidrs": ["192.0.2.0/24"]}))
     assert code_of(cluster.create, wanted) == 200
+
+
+def test_the_default_service_cidr_comes_back(cluster):
+    before = cluster.get("servicecidr", "kubernetes")
+    cluster.delete("servicecidr", "kubernetes")
+    after = cluster.get("servicecidr", "kubernetes")
+    assert after["metadata"]["resourceVersion"] != before["metadata"]["resourceVersion"]
+    assert (after["spec"], after["status"]["conditions"][0]["status"]) == (before["spec"], "True")

@@ -17,6 +17,7 @@ _KEEPERS = {
     "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "flow_control",
     "resourceclaims.resource.k8s.io": "device_claims",
     "resourceclaimtemplates.resource.k8s.io": "device_claims",
+    "servicecidrs.networking.k8s.io": "service_cidrs",
     "services": "services",
 }
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import orjson
 
 from ....domain.json_types import Object
-from ....domain.kinds.addresses import Network
+from ....domain.kinds.addresses import SERVICE_RANGE, Network
 from ....domain.kinds.core.services import allocation
 from ....domain.kinds.networking.ip_address import address_of_service
 from ....domain.kinds.networking.service_cidr import usable_ranges
@@ -61,7 +61,7 @@ class _Claims:
 
 
 def _ranges(plane: Plane) -> tuple[Network, ...]:
-    return tuple(dict.fromkeys([allocation.SERVICE_RANGE, *usable_ranges(plane.objects(_RANGES))]))
+    return tuple(dict.fromkeys([SERVICE_RANGE, *usable_ranges(plane.objects(_RANGES))]))
 
 
 class ServiceKeeper(Keeper):

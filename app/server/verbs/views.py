@@ -30,8 +30,8 @@ class View:
 
     def writer(self, manager: str) -> Writer:
         call, type_ = self.call, self.type
-        apart = "status" in type_.subresources and not type_.rules.owns_status
-        unowned: tuple[Path, ...] = (("status",),) if apart else ()
+        apart = "status" in type_.subresources and not type_.rules.status_on_update
+        unowned: tuple[Path, ...] = (("status",), *type_.rules.unowned) if apart else ()
         if facet := type_.facet(call.subresource):
             unowned = facet.unowned
         return Writer(

@@ -45,7 +45,7 @@ def validate_scheduling_annotations(annotations: Mapping[str, str]) -> Errors:
             try:
                 yield from check(orjson.loads(text), path)
             except ValueError as error:
-                field = path if key == _TAINTS else "metadata.annotations.AvoidPods"
+                field = "metadata.annotations" + (".AvoidPods" if key == _AVOID else "")
                 yield invalid(field, key, str(error))
 
 

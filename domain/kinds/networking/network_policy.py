@@ -41,6 +41,11 @@ def _validate_port(path: str, entry: Object) -> Errors:
         yield from addresses.validate_port(end_path, end)
 
 
+def _length(cidr: str) -> int:
+    """As written, even for an IPv4 network in IPv6 form."""
+    return int(cidr.partition("/")[2][-3:])
+
+
 def _validate_block(path: str, block: Object) -> Errors:
     yield from required_name(f"{path}.cidr", block["cidr"], addresses.legacy_cidr)
     if not (whole := addresses.parse_cidr(block["cidr"])):
@@ -49,7 +54,7 @@ def _validate_block(path: str, block: Object) -> Errors:
         part = addresses.parse_cidr(text)
         if not part:
             yield from named(at, text, addresses.legacy_cidr)
-        elif not whole.holds(part.first) or part.length <= whole.length:
+        elif not whole.holds(part.first) or _length(text) <= _length(block["cidr"]):
             yield invalid(at, text, "must be a strict subset of `cidr`")
 
 

@@ -4,12 +4,24 @@ from collections.abc import Iterable, Iterator
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ..addresses import IPV4, IPV6, Network, cidr_family, parse_cidr, strict_cidr
+from ..addresses import IPV4, IPV6, SERVICE_RANGE, Network, cidr_family, parse_cidr, strict_cidr
 from ..checks import each, named
-from ..rules import Facet, Rules
+from ..rules import Facet, Rules, with_old_metadata
 from ..tables import AGE, NAME, Column, Table
 
+DEFAULT_NAME = "kubernetes"
 _CIDRS = "spec.cidrs"
+
+
+def default_service_cidr(now: str) -> Object:
+    ready = {"type": "Ready", "status": "True", "reason": "", "lastTransitionTime": now}
+    return {
+        "apiVersion": "networking.k8s.io/v1",
+        "kind": "ServiceCIDR",
+        "metadata": {"name": DEFAULT_NAME},
+        "spec": {"cidrs": [str(SERVICE_RANGE)]},
+        "status": {"conditions": [ready | {"message": "Kubernetes default Service CIDR is ready"}]},
+    }
 
 
 def usable_ranges(service_cidrs: Iterable[Object]) -> Iterator[Network]:
@@ -48,9 +60,9 @@ def _validate_update(new: Object, old: Object) -> Errors:
 
 V1 = Rules(
     status_on_create=True,
-    owns_status=True,
+    status_on_update=True,
     validate=_validate,
     validate_update=_validate_update,
-    facets={"status": Facet(unowned=())},
+    facets={"status": Facet(prepare=with_old_metadata, unowned=())},
     table=Table((NAME, Column("CIDRs", lambda obj, _: ",".join(obj["spec"]["cidrs"])), AGE)),
 )

@@ -168,6 +168,12 @@
           podCIDRs: [192.0.2.0/24, 198.51.100.0/24]
           taints: [{key: 'a b', value: 'c d', effect: Other}, {key: a, effect: NoExecute}, {key: a, value: b, effect: NoExecute}]
         status: {capacity: {cpu: '-1', pods: '1.5'}, nodeInfo: {swap: {capacity: 0}}}
+    - <<: *node
+      message: not compared
+      body:
+        metadata:
+          name: a$id
+          annotations: {scheduler.alpha.kubernetes.io/taints: x, scheduler.alpha.kubernetes.io/preferAvoidPods: '[]'}
     - {<<: *node, body: {metadata: {name: a$id}, spec: {podCIDRs: [x, 192.0.2.0/24]}}}
     - <<: *node
       body:

@@ -75,6 +75,7 @@
             - to:
                 - ipBlock: {cidr: x, except: [y]}
                 - ipBlock: {cidr: 192.0.2.0/24, except: [192.0.2.0/24, 198.51.100.0/25, '2001:db8::/64', y, '', z]}
+                - ipBlock: {cidr: '::ffff:192.0.2.0/120', except: [192.0.2.0/25, '::ffff:192.0.2.0/121']}
     - {<<: *policy, body: {metadata: {name: a}, spec: {policyTypes: [a, b, c]}}}
     - <<: *policy
       body:
@@ -118,6 +119,10 @@
     - {<<: *change-cidr, body: {spec: {cidrs: null}}}
     - {<<: *change-cidr, body: {spec: {cidrs: [10.96.0.0/16, 192.0.2.0/24]}}}
     - {<<: *change-cidr, body: {spec: {cidrs: [10.96.0.0/16, '2001:db8::/64']}}}
+    - {<<: *change-cidr, body: {status: {conditions: [{type: a}]}}}
+    - <<: *change-cidr
+      request: PATCH /apis/networking.k8s.io/v1/servicecidrs/kubernetes/status
+      body: {metadata: {labels: {a: b}}, spec: {cidrs: [x]}, status: {conditions: [{type: 'a b'}]}}
     - {<<: *table, request: GET /apis/networking.k8s.io/v1/servicecidrs/kubernetes}
 
 - name: endpoints

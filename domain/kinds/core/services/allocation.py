@@ -14,13 +14,12 @@ from ....json_types import Json, Object
 from ....objects import status
 from ....objects.field_errors import Errors, invalid
 from ....objects.status import Status, Subject
-from ...addresses import IPV4, Address, Network, parse_ip
+from ...addresses import IPV4, SERVICE_RANGE, Address, Network, parse_ip
 from ...checks import each, repeated
 from . import traits
 from .families import with_families
 from .updates import with_cluster_ips, with_inherited
 
-SERVICE_RANGE = Network(Address(IPV4, 0x0A60_0000), 16)  # 10.96.0.0/16
 NODE_PORTS = range(30000, 32768)
 _PORTS_GIVEN_LAST = 86
 # A prime above the size of any IPv4 range, so that stepping by it visits every place once.
