@@ -130,7 +130,8 @@ class _Estimator:
         spent, sizes = sum(part.cost for part in parts), [part.size or UNKNOWN for part in parts]
         if node.kind == "list":
             size = Size(len(parts), len(parts))
-            return _Guess(spent + 10, size, items=_widest(*sizes) or Size(0, 0))
+            path = parts[0].path if node.name == "bind" else ()
+            return _Guess(spent + 10, size, path, items=_widest(*sizes) or Size(0, 0))
         size = Size(len(parts) // 2, len(parts) // 2)
         return _Guess(spent + 30, size, items=_widest(*sizes[1::2]))
 
@@ -154,6 +155,8 @@ class _Estimator:
     def variables(self, node: Node, source: _Guess) -> list[_Guess]:
         if node.name.startswith("opt"):
             return [_Guess(1)]
+        if (node.args[0].kind, node.args[0].name) == ("list", "bind"):
+            return [source._replace(cost=1, size=source.items, items=None)]
         count = len(node.value)
         is_list = node.args[0].type.name == "list"
         steps = ("@indices", "@items")[-count:] if is_list else ("@keys", "@items")[:count]

@@ -187,7 +187,7 @@ class _Parser:
 
     def binding(self, at: int, variable: Node, value: Node, body: Node) -> Node:
         """`cel.bind(x, value, body)` means `[value].map(x, body)[0]`."""
-        mapped = self.method(at, "map", Node("list", at, "", value, value=()), [variable, body])
+        mapped = self.method(at, "map", Node("list", at, "bind", value, value=()), [variable, body])
         return Node("index", at, "_[_]", mapped, Node("literal", at, value=0))
 
     def arguments(self) -> list[Node]:

@@ -61,9 +61,9 @@ class Program:
     def result_type(self) -> Type:
         return self._root.type
 
-    def estimated_cost(self, subject: str = "self") -> int:
-        """The most that one evaluation can cost, judged by the sizes that `subject` may have."""
-        return estimate(self._root, self._declared.get(subject))
+    def estimated_cost(self, subject: Type | None = None) -> int:
+        """The most that one evaluation can cost, given the sizes in `subject`, or in `self`."""
+        return estimate(self._root, subject or self._declared.get("self"))
 
     def evaluate(self, bindings: Mapping[str, Value], limit: int = PER_CALL_LIMIT) -> Evaluation:
         frame: Frame = [limit - self._cost, bindings, *self._slots]

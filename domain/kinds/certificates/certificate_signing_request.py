@@ -142,6 +142,7 @@ V1 = Rules(
     name=names.path_segment,
     prepare_create=_name_the_requestor,
     prepare_update=lambda new, old, _: {**new, "spec": old["spec"]},
+    unowned=(("spec",),),
     validate=_validate,
     validate_update=lambda new, old: (),
     facets={
