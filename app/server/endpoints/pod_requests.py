@@ -9,12 +9,13 @@ from ....domain.json_types import Object
 from ....domain.kinds.core.binding import bind as bound
 from ....domain.kinds.core.pods import eviction
 from ....domain.objects import status
+from ....domain.objects.field_errors import invalid
 from ....domain.objects.paths import put
 from ....domain.objects.status import Subject
 from ....domain.objects.user import API_SERVER
 from ....domain.objects.wording import join_problems
 from ....domain.patch.managers import track_update
-from ....domain.routing.options import DeleteOptions, WriteOptions, delete_options
+from ....domain.routing.options import WriteOptions, delete_options
 from ....ports.kube_api import Response
 from ..admission import chain
 from ..admission.attempt import CREATE, Attempt
@@ -33,6 +34,7 @@ _DONE = orjson.dumps(
     {"kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Success", "code": 201}
 )
 _BINDING = Subject("", "pods/binding")
+_UNSAFE = "ignoreStoreReadErrorWithClusterBreakingPotential"
 _OWN_MANAGER = "kube-apiserver"
 
 
@@ -89,11 +91,12 @@ def bind(call: Call) -> Response:
 def evict(call: Call) -> Response:
     plane = call.plane
     attempt = _admitted(call, plane.catalog.built_ins.kind("policy/v1", "Eviction"))
-    options = _delete_options(attempt)
+    given = _delete_options(attempt)
     chain.validate(attempt)
     pod = plane.find(call.type.collection, call.name, call.namespace)
     if pod is None:
         raise Refused(status.not_found(call.type.subject, call.name))
+    options = or_refuse(delete_options(given))
     check_preconditions(call, options, pod)
     budgets = plane.objects("poddisruptionbudgets.policy", call.namespace)
     if budget := or_refuse(eviction.budget_to_charge(pod, budgets)):
@@ -109,14 +112,18 @@ def evict(call: Call) -> Response:
     return plain_reply(call, _DONE, 201)
 
 
-def _delete_options(attempt: Attempt) -> DeleteOptions:
+def _delete_options(attempt: Attempt) -> Object:
     given = attempt.object.get("deleteOptions", {})
+    if given.get(_UNSAFE):
+        detail = "can not be set for pod eviction, try after removing the option"
+        error = invalid(f"deleteOptions.{_UNSAFE}", True, detail)
+        raise Refused(status.invalid(attempt.type.kind_subject, attempt.name, [error]))
     in_query, in_body = attempt.options.get("dryRun"), given.get("dryRun")
     if in_query and in_body and in_query != in_body:
         both = f"[{' '.join(in_query)}] and [{' '.join(in_body)}]"
         message = f"Non-matching dry-run options in request and content: {both}"
         raise Refused(status.failure(message))
-    return or_refuse(delete_options(put(given, ("dryRun",), in_query or in_body)))
+    return put(given, ("dryRun",), in_query or in_body)
 
 
 def _charge(call: Call, budget: Object, *, dry_run: bool) -> None:

@@ -394,6 +394,24 @@
         spec:
           securityContext: {appArmorProfile: {type: RuntimeDefault}}
           containers: [{name: a, image: x}, {name: b, image: x}, {name: c, image: x, securityContext: {appArmorProfile: {type: Unconfined}}}]
+    - <<: *try
+      body:
+        metadata: {name: a, annotations: {kubernetes.io/config.mirror: x}}
+        spec: {containers: *app, nodeName: n1, resourceClaims: [{name: c, resourceClaimName: c}]}
+    - <<: *try
+      message: not compared
+      body: {metadata: {name: a, annotations: {scheduler.alpha.kubernetes.io/tolerations: x}}, spec: {containers: *app}}
+    - request: POST /api/v1/namespaces/$ns/podtemplates
+      only: [template.metadata]
+      body:
+        metadata: *a
+        template:
+          metadata:
+            annotations:
+              pod.beta.kubernetes.io/init-containers: '[]'
+              container.apparmor.security.beta.kubernetes.io/a: unconfined
+              container.apparmor.security.beta.kubernetes.io/b: unconfined
+          spec: {containers: [{name: a, image: x}, {name: b, image: x, securityContext: {appArmorProfile: {type: Unconfined}}}]}
 
 - name: warnings
   steps:
@@ -446,6 +464,7 @@
             - {name: a, image: x, lifecycle: {stopSignal: SIGHUP}, restartPolicyRules: [{action: Restart}], ports: [{containerPort: 80}]}
             - {name: b, image: x, resources: {limits: {cpu: 1}}, livenessProbe: {grpc: {port: 1}}}
     - {<<: *template, only: [template], body: {metadata: *a, template: {spec: *experimental}}}
+    - {<<: *try, body: {metadata: *a, spec: {containers: [{name: a, image: x, restartPolicy: Always}], initContainers: [{name: i, image: x, restartPolicy: Never}]}}}
     - <<: *try
       body:
         metadata: *a

@@ -43,6 +43,7 @@
     - {<<: *evict, body: {metadata: {name: b}}}
     - {<<: *evict, body: {}}
     - {<<: *evict, body: {apiVersion: v1, kind: Pod, metadata: *a}, message: not compared}
+    - {<<: *evict, body: {metadata: *a, deleteOptions: {ignoreStoreReadErrorWithClusterBreakingPotential: true}}}
     - {<<: *evict, body: {metadata: *a, deleteOptions: {propagationPolicy: Sideways}}}
     - {<<: *evict, body: {metadata: *a, deleteOptions: {gracePeriodSeconds: 0, dryRun: [All]}}}
     - {<<: *evict, query: {dryRun: All}, body: {metadata: *a, deleteOptions: {gracePeriodSeconds: 0}}}

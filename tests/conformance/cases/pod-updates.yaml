@@ -72,7 +72,7 @@
     - <<: *status
       only: [metadata.labels, metadata.ownerReferences, status]
       body:
-        metadata: {labels: {a: b}, ownerReferences: [{apiVersion: v1, kind: Node, name: n1, uid: u}]}
+        metadata: {labels: {a: b}, deletionTimestamp: '2001-02-03T04:05:06Z', ownerReferences: [{apiVersion: v1, kind: Node, name: n1, uid: u}]}
         status:
           observedGeneration: 1
           phase: Anything
@@ -135,6 +135,10 @@
     - {<<: *resize, request: PATCH /api/v1/namespaces/$ns/pods/b/resize, body: {}}
     - {<<: *create, body: {metadata: {name: c}, spec: {containers: *app}}}
     - {<<: *resize, request: PATCH /api/v1/namespaces/$ns/pods/c/resize, body: {spec: {containers: [{name: app, resources: *small}]}}}
+    - <<: *resize
+      request: PATCH /api/v1/namespaces/$ns/pods/c/resize
+      only: ['spec.containers[0].resources']
+      body: {spec: {containers: [{name: app, resources: {limits: {ephemeral-storage: 1}}}]}}
     - {<<: *create, body: {metadata: {name: unsized}, spec: {containers: *app, resources: {}}}}
     - {<<: *resize, request: PATCH /api/v1/namespaces/$ns/pods/unsized/resize, body: {}, only: [kind]}
     - {<<: *create, body: {metadata: {name: d}, spec: {containers: *app, resources: *small}}}

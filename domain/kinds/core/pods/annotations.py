@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 
-import orjson
+from returns.result import Failure, Result, Success
 
+from ....codec.json import decode_json
 from ....json_types import Json, Object
 from ....objects.field_errors import Errors, forbidden, invalid
 from ....objects.paths import dig, put
@@ -49,27 +50,25 @@ def _is_cost(text: str) -> bool:
 
 
 def _tolerations(text: str, path: str) -> Errors:
-    try:
-        tolerations = [_toleration(each) for each in _list(orjson.loads(text))]
-    except ValueError as error:
-        return [invalid(path, _TOLERATIONS, str(error))]
-    return validate_tolerations(tolerations, f"{path}.{_TOLERATIONS}")
+    read = decode_json(text.encode()).bind(lambda document: _as_tolerations(document.value))
+    if isinstance(read, Failure):
+        return [invalid(path, _TOLERATIONS, read.failure())]
+    return validate_tolerations(read.unwrap(), f"{path}.{_TOLERATIONS}")
 
 
-def _list(value: Json) -> list[Json]:
-    if value is not None and type(value) is not list:
-        raise ValueError("must be a JSON list of tolerations")
-    return value or []
-
-
-def _toleration(value: Json) -> Object:
-    if value is not None and type(value) is not dict:
-        raise ValueError("each toleration must be a JSON object")
-    known = {k: v for k, v in (value or {}).items() if k in _TOLERATION_TYPES and v is not None}
-    for key, item in known.items():
-        if type(item) is not _TOLERATION_TYPES[key]:
-            raise ValueError(f"a toleration's {key} has the wrong type")
-    return known
+def _as_tolerations(value: Json) -> Result[list[Object], str]:
+    items = [] if value is None else value
+    if type(items) is not list or not all(isinstance(item, dict | None) for item in items):
+        return Failure("must be a JSON list of tolerations")
+    tolerations = [
+        {key: item[key] for key in _TOLERATION_TYPES if item and item.get(key) is not None}
+        for item in items
+    ]
+    for toleration in tolerations:
+        for key, field in toleration.items():
+            if type(field) is not _TOLERATION_TYPES[key]:
+                return Failure(f"a toleration's {key} has the wrong type")
+    return Success(tolerations)
 
 
 def _seccomp(value: str, path: str) -> Errors:

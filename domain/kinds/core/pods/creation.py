@@ -9,6 +9,12 @@ from ....objects.paths import dig, put
 from ....schema.typed import Default
 from ...checks import each
 from ...rules import Occasion
+from .annotations import (
+    MIRROR,
+    validate_pod_annotations,
+    validate_profiles_agree,
+    with_app_armor_fields,
+)
 from .containers import validate_image_spacing
 from .defaults import POD_SPEC_DEFAULTS, without_retired_annotations
 from .features import without_disabled_fields
@@ -89,8 +95,6 @@ def prepare_create(pod: Object, occasion: Occasion) -> Object:
 
         spec = with_label_keys_selected(spec, metadata["labels"])
     if "annotations" in metadata:
-        from .annotations import with_app_armor_fields
-
         spec = with_app_armor_fields(spec, metadata["annotations"])
     return {**pod, "spec": spec, "status": status}
 
@@ -111,6 +115,8 @@ def validate_pod(pod: Object) -> Errors:
     spec, metadata = pod["spec"], pod["metadata"]
     yield from validate_own_annotations(pod)
     yield from validate_pod_spec(spec, "spec", metadata.get("name", ""))
+    if "resourceClaims" in spec and is_static(pod):
+        yield forbidden("[]", "static pods do not support resource claims")
     if "volumes" in spec and "serviceAccountName" not in spec:
         yield from _tokens_of_no_account(spec["volumes"])
     for key in _LONG_LIVED:
@@ -118,10 +124,12 @@ def validate_pod(pod: Object) -> Errors:
             yield from validate_image_spacing(container, at)
 
 
+def is_static(pod: Object) -> bool:
+    return MIRROR in pod["metadata"].get("annotations", ())
+
+
 def validate_own_annotations(pod: Object) -> Errors:
     if annotations := pod["metadata"].get("annotations"):
-        from .annotations import validate_pod_annotations
-
         yield from validate_pod_annotations(annotations, pod["spec"], "metadata.annotations")
 
 
@@ -142,8 +150,6 @@ def validate_create(pod: Object) -> Errors:
         detail = "cannot be set until all schedulingGates have been cleared"
         yield forbidden("spec.nodeName", detail)
     if annotations := pod["metadata"].get("annotations"):
-        from .annotations import validate_profiles_agree
-
         yield from validate_profiles_agree(annotations, spec, "spec")
 
 

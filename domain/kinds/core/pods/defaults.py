@@ -36,7 +36,7 @@ def pull_policy(image: str) -> str:
     """`Always` for a well-formed reference whose tag is `latest`, written or implied."""
     name, at, digest = image.partition("@")
     if name.endswith(":latest"):
-        floats = not at or re.fullmatch(_DIGEST, digest)
+        floats = not at or re.fullmatch(_DIGEST, digest) is not None
     else:
         floats = not at and ":" not in name.rpartition("/")[2]
         floats = floats and not re.fullmatch("[a-f0-9]{64}", name)

@@ -7,10 +7,10 @@ from ....objects.field_errors import Errors, forbidden, invalid
 from ....objects.paths import carry, dig, without
 from ...rules import Occasion
 from .changes import equivalent
-from .creation import validate_pod
+from .creation import is_static, validate_pod
 from .features import without_disabled_fields
 from .resources import CPU_AND_MEMORY, is_sidecar, qos_class
-from .updates import is_static, with_old_metadata
+from .updates import with_old_metadata
 
 _LISTS = ("containers", "initContainers")
 _SIDES = ("requests", "limits")
@@ -88,22 +88,24 @@ def _removals(spec: Object, before: Object) -> Errors:
                     yield forbidden(at, f"resource {side} cannot be removed")
 
 
-def _beyond_cpu_and_memory(container: Object) -> Object:
-    resources = container["resources"]
-    others = {side: without(resources.get(side, {}), *CPU_AND_MEMORY) for side in _SIDES}
-    return {**container, "resources": others}
+def _changes_more_than_size(container: Object, old: Object) -> bool:
+    """The server takes any claim for a change, and overlooks a side that was absent before."""
+
+    def rest(of: Object) -> Object:
+        sides = (side for side in _SIDES if side in old["resources"])
+        others = {side: without(of["resources"].get(side, {}), *CPU_AND_MEMORY) for side in sides}
+        return {**of, "resources": others}
+
+    return "claims" in old["resources"] or not equivalent(rest(container), rest(old))
 
 
 def _fixed_resources(spec: Object, before: Object) -> Errors:
-    """The server counts a resize policy among them, and takes any claim for a change."""
     for key in _LISTS:
         for container, old in _pairs(spec, before, key):
             if key == "initContainers" and not is_sidecar(container):
                 if not equivalent(container, old):
                     detail = "resources for non-sidecar init containers are immutable"
                     yield forbidden("spec", detail)
-            elif "claims" in old["resources"] or not equivalent(
-                _beyond_cpu_and_memory(container), _beyond_cpu_and_memory(old)
-            ):
+            elif _changes_more_than_size(container, old):
                 whose = "" if key == "containers" else " for sidecar containers"
                 yield forbidden("spec", f"only cpu and memory resources{whose} are mutable")

@@ -27,7 +27,9 @@ def spelled(struct: Object, fields: Sequence[str] | Mapping[str, Json]) -> Objec
     for key, zero in zeros.items():
         value = struct.get(key, zero)
         name = _IRREGULAR.get(key) or key[0].upper() + key[1:]
-        shown[name] = spelled(value, _INNER[key]) if key in _INNER and key in struct else value
+        shown[name] = (
+            spelled(struct[key], _INNER[key]) if key in _INNER and key in struct else value
+        )
     return shown
 
 

@@ -27,7 +27,8 @@ def prepare_status(new: Object, old: Object, _: Occasion) -> Object:
     for key in _STATUS_LISTS:
         if key in status:
             status[key] = [without(each, "allocatedResourcesStatus") for each in status[key]]
-    return carry({**new, "status": status}, old, ("metadata", "ownerReferences"))
+    kept = (("metadata", "ownerReferences"), ("metadata", "deletionTimestamp"))
+    return carry({**new, "status": status}, old, *kept)
 
 
 def _with_generations(conditions: list[Object], old: list[Object]) -> list[Object]:

@@ -6,10 +6,10 @@ from ....objects.paths import carry, dig, put, without
 from ....objects.wording import quote
 from ...checks import between_message, each, present
 from ...rules import Occasion
-from .annotations import MIRROR, validate_annotations_update
+from .annotations import validate_annotations_update
 from .changes import difference, equivalent
 from .containers import validate_image_spacing
-from .creation import validate_own_annotations, validate_pod
+from .creation import is_static, validate_own_annotations, validate_pod
 from .features import without_disabled_fields
 from .placement import REQUIRED
 from .spelling import spelled_node_term
@@ -25,15 +25,11 @@ _MUTABLE = (
     "`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)"
 )
 # What an update through a subresource cannot change in `metadata`.
-_KEPT_METADATA = ("labels", "annotations", "finalizers", "ownerReferences")
+_KEPT_METADATA = ("labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp")
 
 
 def with_old_metadata(new: Object, old: Object) -> Object:
     return carry(new, old, *(("metadata", key) for key in _KEPT_METADATA))
-
-
-def is_static(pod: Object) -> bool:
-    return MIRROR in pod["metadata"].get("annotations", ())
 
 
 def validate_annotation_changes(new: Object, old: Object) -> Errors:
