@@ -8,7 +8,7 @@ from ...objects.field_errors import Errors, invalid, required
 from ...objects.wording import quote
 from ..checks import between_message, each, named, one_of, present
 from ..conditions import condition_of, with_condition
-from ..rules import Facet, Occasion, Rules
+from ..rules import Facet, Occasion, Rules, with_old_metadata
 from ..tables import AGE, NAME, Column, Table
 
 
@@ -93,7 +93,11 @@ V1 = Rules(
     strict_finalizers=False,
     prepare_create=_available_if_local,
     validate=_validate,
-    facets={"status": Facet(validate=_validate_status, unowned=(("metadata",), ("spec",)))},
+    facets={
+        "status": Facet(
+            prepare=with_old_metadata, validate=_validate_status, unowned=(("metadata",), ("spec",))
+        )
+    },
     update_needs_version=True,
     table=Table((NAME, Column("Service", _service), Column("Available", _availability), AGE)),
 )

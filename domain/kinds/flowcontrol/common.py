@@ -3,7 +3,7 @@
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, duplicate, invalid
 from ..checks import each, present, repeated
-from ..rules import Facet
+from ..rules import Facet, with_old_metadata
 
 
 def _validate_conditions(new: Object, _: Object) -> Errors:
@@ -15,7 +15,9 @@ def _validate_conditions(new: Object, _: Object) -> Errors:
         yield from present(f"{at}.type", type_)
 
 
-STATUS = Facet(validate=_validate_conditions, unowned=(("metadata",), ("spec",)))
+STATUS = Facet(
+    prepare=with_old_metadata, validate=_validate_conditions, unowned=(("metadata",), ("spec",))
+)
 
 
 def altered(name: str, spec: Object) -> Errors:

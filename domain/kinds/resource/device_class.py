@@ -4,7 +4,7 @@ from ...json_types import Object
 from ...objects.field_errors import Errors
 from ..rules import Rules, spec
 from ..tables import AGE, NAME, Table
-from .parts import bounded, changed_generation, keeping, validate_configuration, validate_selectors
+from .parts import bounded, keeping, validate_configuration, validate_selectors
 
 
 def _without_disabled_fields(device_class: Object, *_: object) -> Object:
@@ -18,7 +18,7 @@ def _validate(device_class: Object) -> Errors:
 
 V1 = Rules(
     prepare_create=_without_disabled_fields,
-    prepare_update=lambda new, old, _: changed_generation(_without_disabled_fields(new), new, old),
+    prepare_update=_without_disabled_fields,
     generation=spec,
     validate=_validate,
     returns_deleted=True,

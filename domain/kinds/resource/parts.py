@@ -8,7 +8,6 @@ import orjson
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, invalid, required, too_long
-from ...objects.paths import with_metadata
 from ..checks import each, most_bytes, most_items, named, unique
 from ..core.volumes.drivers import validate_driver_name
 
@@ -105,13 +104,6 @@ def validate_configuration(configuration: Object, path: str) -> Errors:
         return
     yield from validate_driver_name(opaque["driver"], f"{at}.driver")
     yield from validate_embedded(opaque["parameters"], f"{at}.parameters")
-
-
-def changed_generation(prepared: Object, given: Object, old: Object) -> Object:
-    """The server counts a change to the spec even if it then drops the fields that changed."""
-    if given["spec"] == old["spec"]:
-        return prepared
-    return with_metadata(prepared, generation=old["metadata"].get("generation", 0) + 1)
 
 
 def keeping(struct: Object, *keys: str) -> Object:

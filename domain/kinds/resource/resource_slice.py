@@ -5,16 +5,15 @@ import re
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ...objects.paths import dig, without
+from ...objects.paths import dig, with_metadata, without
 from ..checks import most_bytes, named, positive
 from ..core.pods.node_selector import validate_node_selector
 from ..core.volumes.drivers import validate_driver_name
 from ..layouts import NODE_SELECTOR_TERM, Layout, laid_out
-from ..rules import Rules, spec, text_at
+from ..rules import Occasion, Rules, spec, text_at
 from ..tables import AGE, NAME, Column, Table
 from .parts import (
     MOST,
-    changed_generation,
     distinct,
     keeping,
     validate_attribute_name,
@@ -48,6 +47,13 @@ def _without_disabled_fields(slice_: Object, *_: object) -> Object:
     if devices := enabled.get("devices"):
         enabled["devices"] = [_enabled_device(device) for device in devices]
     return {**slice_, "spec": enabled}
+
+
+def _prepare_update(new: Object, old: Object, _: Occasion) -> Object:
+    """The server counts a change to the spec even if it then drops the fields that changed."""
+    if new["spec"] != old["spec"]:
+        new = with_metadata(new, generation=old["metadata"].get("generation", 0) + 1)
+    return _without_disabled_fields(new)
 
 
 def _attribute(attribute: Object, path: str) -> Errors:
@@ -122,7 +128,7 @@ def _validate_update(new: Object, old: Object) -> Errors:
 
 V1 = Rules(
     prepare_create=_without_disabled_fields,
-    prepare_update=lambda new, old, _: changed_generation(_without_disabled_fields(new), new, old),
+    prepare_update=_prepare_update,
     generation=spec,
     validate=_validate,
     validate_update=_validate_update,
