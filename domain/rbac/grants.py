@@ -1,0 +1,116 @@
+"""What bindings give to a user, and the decisions that follow. Nothing ever takes a right away."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from ..json_types import Object
+from ..objects.user import User
+from ..objects.wording import join_problems, quote
+from .attributes import Attributes
+from .rules import describe, not_covered, permits, quoted_list
+from .subjects import account_user_name
+
+GROUP = "rbac.authorization.k8s.io"
+Identity: TypeAlias = tuple[str, str]
+"""`User` or `Group`, and a name. A service account is a user."""
+
+
+class Link(NamedTuple):
+    """One subject's tie to a role. Links sort in the order in which they are tried."""
+
+    namespace: str  # empty for a ClusterRoleBinding
+    binding: str
+    position: int  # among the binding's subjects
+    subject: str  # as a reason names it
+    role_kind: str
+    role: str
+
+    @property
+    def reason(self) -> str:
+        kind = "RoleBinding" if self.namespace else "ClusterRoleBinding"
+        name = f"{self.binding}/{self.namespace}" if self.namespace else self.binding
+        role = f"{self.role_kind} {quote(self.role)}"
+        return f"RBAC: allowed by {kind} {quote(name)} of {role} to {self.subject}"
+
+    @property
+    def missing_role(self) -> str:
+        return f"{self.role_kind.lower()}.{GROUP} {quote(self.role)} not found"
+
+
+class Grant(NamedTuple):
+    link: Link
+    rules: Sequence[Object] | None  # None if the role does not exist
+
+
+class Decision(NamedTuple):
+    allowed: bool
+    reason: str = ""
+
+    def as_object(self) -> Object:
+        """The `status` of an access review."""
+        return {"allowed": self.allowed} | ({"reason": self.reason} if self.reason else {})
+
+
+class Holdings(NamedTuple):
+    rules: list[Object]
+    problem: str  # about roles that are bound and do not exist
+
+
+def identities(user: User) -> list[Identity]:
+    return [("User", user.name), *(("Group", group) for group in user.groups)]
+
+
+def links_of(binding: Object) -> dict[Identity, Link]:
+    metadata, role = binding["metadata"], binding["roleRef"]
+    namespace = metadata.get("namespace", "")
+    links: dict[Identity, Link] = {}
+    for position, subject in enumerate(binding.get("subjects", ())):
+        kind, name = identity = subject["kind"], subject["name"]
+        if kind == "ServiceAccount":
+            home = subject.get("namespace") or namespace
+            identity, name = ("User", account_user_name(home, name)), f"{name}/{home}"
+        shown = f"{kind} {quote(name)}"
+        link = Link(namespace, metadata["name"], position, shown, role["kind"], role["name"])
+        links.setdefault(identity, link)
+    return links
+
+
+def in_order(links: Iterable[Link]) -> list[Link]:
+    """One link for each binding: that of its first subject."""
+    firsts: dict[tuple[str, str], Link] = {}
+    for link in sorted(links):
+        firsts.setdefault((link.namespace, link.binding), link)
+    return list(firsts.values())
+
+
+def decide(grants: Iterable[Grant], asked: Attributes) -> Decision:
+    problems = []
+    for link, rules in grants:
+        if rules is None:
+            problems.append(link.missing_role)
+        elif any(permits(rule, asked) for rule in rules):
+            return Decision(True, link.reason)
+    return Decision(False, f"RBAC: {join_problems(problems)}" if problems else "")
+
+
+def holdings(grants: Iterable[Grant]) -> Holdings:
+    held: list[Object] = []
+    problems = []
+    for link, rules in grants:
+        if rules is None:
+            problems.append(link.missing_role)
+        held += rules or ()
+    return Holdings(held, join_problems(problems) if problems else "")
+
+
+def escalation(user: User, held: Holdings, wanted: Iterable[Object]) -> str | None:
+    """Why `user` may not hand out `wanted`, if it goes beyond what they hold."""
+    missing = sorted(set(map(describe, not_covered(held.rules, wanted))))
+    if not missing:
+        return None
+    opening = (
+        f"user {quote(user.name)} (groups={quoted_list(user.groups)}) "
+        "is attempting to grant RBAC permissions not currently held:"
+    )
+    problem = f"; resolution errors: [{held.problem}]" if held.problem else ""
+    return "\n".join([opening, *missing]) + problem
