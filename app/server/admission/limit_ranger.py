@@ -19,7 +19,9 @@ def _ranges(attempt: Attempt) -> list[Object]:
 def mutate(attempt: Attempt) -> Object:
     if attempt.type.kind != "Pod":
         return attempt.object
-    return limit_ranger.with_default_resources(attempt.object, _ranges(attempt))
+    pod = limit_ranger.with_default_resources(attempt.object, _ranges(attempt))
+    # The defaults of a pod's own requests follow from those of its containers.
+    return attempt.type.reader(pod, []) if "resources" in pod["spec"] else pod
 
 
 def validate(attempt: Attempt) -> None:

@@ -47,10 +47,12 @@ def _default(daemon_set: Object) -> Object:
 
 
 def _default_strategy(strategy: Object) -> Object:
-    if strategy.get("type", "RollingUpdate") != "RollingUpdate":
+    limits = strategy.get("rollingUpdate")
+    if strategy.get("type", "RollingUpdate") == "RollingUpdate":
+        return {"type": "RollingUpdate", "rollingUpdate": _ROLLING_UPDATE | (limits or {})}
+    if limits is None:
         return strategy
-    limits = _ROLLING_UPDATE | strategy.get("rollingUpdate", {})
-    return {"type": "RollingUpdate", "rollingUpdate": limits}
+    return {**strategy, "rollingUpdate": dict.fromkeys(_ROLLING_UPDATE, 0) | limits}
 
 
 def _prepare_create(new: Object, _: Occasion) -> Object:

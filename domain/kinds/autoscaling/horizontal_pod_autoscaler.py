@@ -115,16 +115,11 @@ def _as_v2(autoscaler: Object) -> Object:
     return {**converted, "spec": _SPEC | converted["spec"]}
 
 
-def _with_spec_of(autoscaler: Object, converted: Object) -> Object:
-    """Only the spec is taken back, because a status loses a little on each trip."""
-    return carry(autoscaler, round_trip.to_v1(converted), ("spec",), *round_trip.OF_SPEC)
-
-
 def _prepare_v1(new: Object, old: Object) -> Object:
     """If it is valid, the autoscaler as it will be read back."""
     new = carry(new, old, *round_trip.OF_STATUS)
     converted = _as_v2(new)
-    return new if any(_validate(converted)) else _with_spec_of(new, _default(converted))
+    return new if any(_validate(converted)) else round_trip.to_v1(_default(converted))
 
 
 def _v1_column(column: Column) -> Column:
@@ -132,9 +127,7 @@ def _v1_column(column: Column) -> Column:
 
 
 V1 = Rules(
-    defaults={
-        "autoscaling.v1.HorizontalPodAutoscaler": lambda new: _with_spec_of(new, _as_v2(new))
-    },
+    defaults={"autoscaling.v1.HorizontalPodAutoscaler": lambda new: round_trip.to_v1(_as_v2(new))},
     prepare_create=lambda new, _: _prepare_v1(new, {}),
     prepare_update=lambda new, old, _: _prepare_v1(new, old),
     validate=lambda autoscaler: _validate(_as_v2(autoscaler)),

@@ -236,7 +236,8 @@ def to_v2(autoscaler: Object) -> Object:
     if _TARGET_CPU in spec:
         metrics.append(cpu_metric("target", spec[_TARGET_CPU]))
     seen = [cpu_metric("current", status[_CURRENT_CPU])] if _CURRENT_CPU in status else []
-    if (flat := _annotation(autoscaler, _CURRENT, [_metric_shape("current")])) is not None:
+    flat = _annotation(autoscaler, _CURRENT, [_metric_shape("current")])
+    if flat is not None and flat != _flattened(seen, "current"):
         seen = [_nested(metric, "current") for metric in flat]
     behavior = _annotation(autoscaler, _BEHAVIOR, {"scaleUp": _RULES, "scaleDown": _RULES})
     conditions = _annotation(autoscaler, _CONDITIONS, [_CONDITION])

@@ -120,7 +120,7 @@ def _duration_problem(text: str) -> str | None:
         return None
     total = 0.0
     for number, unit in re.findall(r"(?=.)([0-9]*\.?[0-9]*)([^0-9.]*)", unsigned, re.DOTALL):
-        if number in ("", "."):
+        if number in ("", ".") or float(number) > 2**63:
             return f"invalid duration {quote(text)}"
         if unit not in _NANOSECONDS:
             fault = f"unknown unit {quote(unit)}" if unit else "missing unit"

@@ -46,9 +46,10 @@ def _default_item(item: Object) -> Object:
 
 
 def _named(limit_range: Object, _: Occasion) -> Object:
-    """One that comes with no name gets a random one."""
-    metadata = limit_range["metadata"]
-    return with_metadata(limit_range, name=metadata.get("name") or metadata["uid"])
+    """One that comes with no name gets a UUID for a name, made here by shuffling its UID."""
+    uid = limit_range["metadata"]["uid"]
+    name = limit_range["metadata"].get("name") or uid[-8:] + uid[8:-8] + uid[:8]
+    return with_metadata(limit_range, name=name)
 
 
 def _limit_type(text: str) -> list[str]:

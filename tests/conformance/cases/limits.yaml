@@ -101,7 +101,6 @@
               maxLimitRequestRatio: {cpu: 500m}
 
 - name: nameless-limit-range
-  mask: ['^<uid-\d+>$']
   steps:
     - {request: *ranges, body: {}}
 
@@ -123,6 +122,9 @@
       until: {body.status.qosClass: Burstable, 'body.spec.containers[0].resources.limits.cpu': '1'}
     - request: *pods
       body: {metadata: *x, spec: {containers: [{name: a, image: i, resources: {requests: {cpu: 2}}}]}}
+    - request: *pods
+      body: {metadata: *x, spec: {resources: {limits: {memory: 2Gi}}, containers: [{name: a, image: i}]}}
+      only: [spec.resources, message]
 
 - name: limit-ranger-bounds
   steps:

@@ -119,6 +119,10 @@
     - {request: *daemon-sets, body: {metadata: *x, spec: {<<: *valid, updateStrategy: *excess}}}
     - {request: *daemon-sets, body: {metadata: *x, spec: {<<: *valid, updateStrategy: *quoted}}}
     - {request: *daemon-sets, body: {metadata: *x, spec: {<<: *valid, updateStrategy: {rollingUpdate: {maxSurge: 1}}}}}
+    - request: *daemon-sets
+      query: {dryRun: All}
+      body: {metadata: *x, spec: {<<: *valid, updateStrategy: {type: OnDelete, rollingUpdate: {}}}}
+      only: [spec.updateStrategy]
     - {request: &daemon-set PATCH /apis/apps/v1/namespaces/$ns/daemonsets/a.b, headers: *merge, body: *reselected}
     - {request: *daemon-set, headers: *merge, body: *deprecated, only: [metadata]}
     - {request: *daemon-set, headers: *merge, body: {metadata: {annotations: null}, spec: {minReadySeconds: 1}}, only: [metadata]}
