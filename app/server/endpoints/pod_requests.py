@@ -10,10 +10,11 @@ from ....domain.kinds.core.binding import bind as bound
 from ....domain.kinds.core.pods import eviction
 from ....domain.objects import status
 from ....domain.objects.field_errors import invalid
+from ....domain.objects.names import path_segment
 from ....domain.objects.paths import put
 from ....domain.objects.status import Subject
 from ....domain.objects.user import API_SERVER
-from ....domain.objects.wording import join_problems
+from ....domain.objects.wording import join_problems, quote
 from ....domain.patch.managers import track_update
 from ....domain.routing.options import WriteOptions, delete_options
 from ....ports.kube_api import Response
@@ -43,12 +44,20 @@ def _admitted(call: Call, type_: ResourceType) -> Attempt:
     obj = pipeline.in_namespace(call, read_body(call, options.validation, type_).object)
     attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
     attempt = attempt._replace(object=chain.mutate(attempt))
-    if not attempt.name:
-        raise Refused(status.bad_request("Name parameter required."))
-    if attempt.name != attempt.object["metadata"].get("name"):
+    if call.name and call.name != attempt.object["metadata"].get("name"):
         message = f"name in URL does not match name in {type_.kind} object"
         raise Refused(status.bad_request(message))
     return attempt
+
+
+def _usable(name: str) -> str:
+    """The `bindings` resource takes the pod's name from the body, where no route checks it."""
+    if not name:
+        raise Refused(status.bad_request("Name parameter required."))
+    if problems := path_segment(name):
+        message = f"Name parameter invalid: {quote(name)}: {';'.join(problems)}"
+        raise Refused(status.bad_request(message))
+    return name
 
 
 def _change_pod(call: Call, change: Callable[[Object], Object], *, dry_run: bool) -> Object:
@@ -76,7 +85,7 @@ def bind(call: Call) -> Response:
     if errors := list(attempt.type.rules.validate(binding)):
         raise Refused(status.failure(join_problems(errors)))
     chain.validate(attempt)
-    on_pod = evolve(call, type=catalog.type("v1", "pods"), name=attempt.name)
+    on_pod = evolve(call, type=catalog.type("v1", "pods"), name=_usable(attempt.name))
 
     def assign(pod: Object) -> Object:
         for field in ("uid", "resourceVersion"):

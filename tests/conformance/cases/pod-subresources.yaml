@@ -24,6 +24,8 @@
     - request: GET /api/v1/namespaces/$ns/pods/a
       only: [metadata, spec.nodeName, status]
     - {request: POST /api/v1/namespaces/$ns/bindings, body: {target: *n1}}
+    - {request: POST /api/v1/namespaces/$ns/bindings, body: {}}
+    - {request: POST /api/v1/namespaces/$ns/bindings, body: {metadata: {name: a/b}, target: *n1}}
     - request: GET /api/v1/namespaces/$ns/bindings
     - request: GET /api/v1/namespaces/$ns/pods/a/binding
     - {<<: *create, body: {metadata: {name: gated}, spec: {containers: *app, schedulingGates: [{name: g}]}}}

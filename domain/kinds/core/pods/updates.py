@@ -92,10 +92,10 @@ def _gates(spec: Object, before: Object) -> Errors:
 
 def _narrowing(spec: Object, before: Object) -> Errors:
     """While a pod is gated, its choice of nodes may shrink."""
-    selector = spec.get("nodeSelector")
-    if not before.get("nodeSelector", {}).items() <= (selector or {}).items():
+    selector = spec.get("nodeSelector", {}).items()
+    if not before.get("nodeSelector", {}).items() <= selector:
         detail = "only additions to spec.nodeSelector are allowed (no mutations or deletions)"
-        yield invalid("spec.nodeSelector", selector, detail)
+        yield invalid("spec.nodeSelector", dict(sorted(selector)) or None, detail)
     terms, old_terms = dig(spec, *_TERMS) or [], dig(before, *_TERMS) or []
     path = ".".join(("spec", *_TERMS))
     if old_terms and len(terms) != len(old_terms):
