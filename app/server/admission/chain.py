@@ -47,8 +47,13 @@ _PLUGINS = (
     ),
     _Plugin("persistent_volume_claim_resize", ("persistentvolumeclaims",)),
     _Plugin("runtime_class", ("pods",)),
-    # CertificateApproval
-    # CertificateSigning
+    _Plugin(
+        "certificate_signers",
+        (
+            "certificatesigningrequests.certificates.k8s.io/approval",
+            "certificatesigningrequests.certificates.k8s.io/status",
+        ),
+    ),
     _Plugin("certificate_subject_restriction", ("certificatesigningrequests.certificates.k8s.io",)),
     _Plugin(
         "default_ingress_class",

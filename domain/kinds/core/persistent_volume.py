@@ -6,13 +6,14 @@ from ...json_types import Json, Object
 from ...objects.field_errors import Errors, forbidden, immutable, invalid
 from ...objects.paths import dig, put
 from ..checks import each
-from ..layouts import NODE_SELECTOR, laid_out
+from ..layouts import laid_out
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Column, Table
 from .pods.changes import difference
 from .pods.warnings import node_term_warnings
 from .volumes import common
 from .volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
+from .volumes.layouts import NODE_AFFINITY, SOURCE
 from .volumes.persistent import SOURCES, validate_volume_spec
 from .volumes.sources import RETIRED, retirement
 
@@ -58,14 +59,14 @@ def _validate_update(new: Object, old: Object) -> Errors:
     spec, before = new["spec"], old["spec"]
     if dig(before, "csi", "controllerExpandSecretRef") is None:
         spec = put(spec, ("csi", "controllerExpandSecretRef"), None)
-    was, now = ({key: side[key] for key in side if key in SOURCES} for side in (before, spec))
-    if was != now:
+    if any(spec.get(key) != before.get(key) for key in SOURCES):
         at = "spec.persistentvolumesource"
-        yield forbidden(at, f"{at} is immutable after creation\n{difference(was, now)}")
+        change = difference(laid_out(before, SOURCE), laid_out(spec, SOURCE), sort_keys=False)
+        yield forbidden(at, f"{at} is immutable after creation\n{change}")
     yield from immutable("volumeMode", spec["volumeMode"], before["volumeMode"])
     affinity = spec.get("nodeAffinity")
     if "nodeAffinity" in before and not _same_affinity(affinity, before["nodeAffinity"]):
-        shown = laid_out(affinity, {"required": NODE_SELECTOR})
+        shown = laid_out(affinity, NODE_AFFINITY)
         yield invalid(
             "nodeAffinity", shown, "field is immutable, except for updating from beta label to GA"
         )

@@ -8,6 +8,7 @@ from ...objects.paths import dig, put
 from ..checks import most_bytes, named, present
 from ..core.volumes.defaults import PERSISTENT_SOURCE_DEFAULTS
 from ..core.volumes.drivers import validate_driver_name
+from ..core.volumes.layouts import VOLUME_SPEC
 from ..core.volumes.persistent import validate_inline_spec
 from ..layouts import Layout, laid_out
 from ..rules import Facet, Occasion, Rules, with_old_metadata
@@ -16,7 +17,7 @@ from .parameters import MOST_BYTES
 
 _SPEC: Layout = {
     "attacher": "",
-    "source": {"persistentVolumeName": None, "inlineVolumeSpec": None},
+    "source": {"persistentVolumeName": None, "inlineVolumeSpec": VOLUME_SPEC},
     "nodeName": "",
 }
 _ERRORS = ("attachError", "detachError")

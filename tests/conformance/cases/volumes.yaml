@@ -176,8 +176,8 @@
       request: PATCH /api/v1/namespaces/$ns/persistentvolumeclaims/a
       headers: &merge {Content-Type: application/merge-patch+json}
       body: {spec: {volumeName: a, storageClassName: $id}}
-    - {<<: *change, body: {spec: {volumeName: b, volumeMode: Block}}, message: not compared}
-    - {<<: *change, body: {spec: {resources: {requests: {storage: 1Mi}}}}, message: not compared}
+    - {<<: *change, body: {spec: {volumeName: b, volumeMode: Block}}}
+    - {<<: *change, body: {spec: {resources: {requests: {storage: 1Mi}}}}}
     - {<<: *change, body: {metadata: {annotations: {volume.beta.kubernetes.io/storage-class: a}}}}
     - &status
       request: PATCH /api/v1/namespaces/$ns/persistentvolumeclaims/a/status
@@ -285,7 +285,7 @@
         spec:
           csi: {controllerExpandSecretRef: {name: a, namespace: a}}
           nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/os, operator: Exists}]}]}}
-    - {<<: *edit, body: {spec: {csi: {volumeHandle: b}, nodeAffinity: *old-label}}, message: not compared}
+    - {<<: *edit, body: {spec: {csi: {volumeHandle: b}, nodeAffinity: *old-label}}}
     - {<<: *edit, body: {spec: {volumeMode: Block, volumeAttributesClassName: null, nodeAffinity: null}}}
     - &phase
       request: PATCH /api/v1/persistentvolumes/$id/status
