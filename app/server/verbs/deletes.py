@@ -105,6 +105,10 @@ def check_preconditions(call: Call, options: DeleteOptions, obj: Object) -> None
     for key, label, cause in _PRECONDITIONS:
         found = obj["metadata"][key]
         if (wanted := options.preconditions.get(key, found)) != found:
+            if call.type.rules.terminate:
+                why = f"{label} in precondition: {wanted}, {label} in object meta: {found}"
+                why = f"Precondition failed: {why}"
+                raise Refused(status.conflict(call.type.subject, call.name, why))
             why = (
                 f"the {label} in the precondition ({wanted}) does not match the {label} in record "
                 f"({found}). The object might have been {cause}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, duplicate, immutable, invalid, required
-from ...objects.paths import dig, without
+from ...objects.paths import dig, with_metadata, without
 from .. import addresses
 from ..addresses import IPV4, IPV6
 from ..checks import each, most_items, named, repeated, required_name, required_one_of
@@ -26,6 +26,13 @@ def _as_stored(slice_: Object, *_: object) -> Object:
     """This version can no longer write `deprecatedTopology`, and an empty list becomes null."""
     endpoints = [without(endpoint, "deprecatedTopology") for endpoint in slice_["endpoints"] or ()]
     return {**slice_, "endpoints": endpoints or None, "ports": slice_["ports"] or None}
+
+
+def _prepare_update(slice_: Object, old: Object, _: object) -> Object:
+    """An attempt to write the topology counts as a change, though nothing comes of it."""
+    if any("deprecatedTopology" in endpoint for endpoint in slice_["endpoints"] or ()):
+        slice_ = with_metadata(slice_, generation=old["metadata"]["generation"] + 1)
+    return _as_stored(slice_)
 
 
 def _validate_address(path: str, index: int, address: str, address_type: str) -> Errors:
@@ -118,7 +125,7 @@ def _endpoints(slice_: Object, _: float) -> str:
 V1 = Rules(
     defaults={"discovery.v1.EndpointPort": {"name": "", "protocol": "TCP"}},
     prepare_create=_as_stored,
-    prepare_update=_as_stored,
+    prepare_update=_prepare_update,
     generation=_content,
     validate=_validate,
     validate_update=_validate,

@@ -17,6 +17,7 @@
     - request: PUT /api/v1/namespaces/$ns/finalize
       body: {metadata: {name: $ns}, spec: {finalizers: [kubernetes, mine, 'a b']}}
     - {request: GET /api/v1/namespaces, query: {fieldSelector: metadata.namespace=}}
+    - {request: DELETE /api/v1/namespaces/$ns, body: {preconditions: {uid: another}}}
     - {request: DELETE /api/v1/namespaces/$ns, body: {orphanDependents: false}}
 
 - name: config-map

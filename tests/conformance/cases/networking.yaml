@@ -184,4 +184,7 @@
       body: {metadata: {labels: {a: b}}}
     - {<<: *change-slice, body: {metadata: {annotations: {a: b}}}, only: [metadata.generation]}
     - {<<: *change-slice, body: {addressType: IPv6}}
+    - <<: *change-slice
+      headers: {Content-Type: application/json-patch+json}
+      body: [{op: add, path: /endpoints/0/deprecatedTopology, value: {a: b}}]
     - {<<: *table, request: GET /apis/discovery.k8s.io/v1/namespaces/$ns/endpointslices}

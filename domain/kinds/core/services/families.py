@@ -120,5 +120,5 @@ def _validate_addresses(addresses: list[str], families: list[str]) -> Errors:
 def validate_cluster_ips_update(spec: Object, old: Object) -> Errors:
     if traits.takes_cluster_ip(spec) and traits.takes_cluster_ip(old):
         addresses = spec.get("clusterIPs", [])
-        if addresses[:1] != old.get("clusterIPs", addresses)[:1]:
+        if "clusterIPs" in old and addresses[:1] != old["clusterIPs"][:1]:
             yield invalid(f"{_ADDRESSES}[0]", addresses, "may not change once set")
