@@ -450,6 +450,8 @@
       query: {dryRun: All}
       only: [metadata.name]
       body: {metadata: *a, template: {spec: *doubtful}}
+    - <<: *template
+      body: {metadata: *a, template: {spec: {containers: *app, overhead: {memory: 100m, ephemeral-storage: 0.5}, resources: {limits: {memory: 100m}}}}}
 
 - name: features-that-are-off
   steps:

@@ -34,6 +34,7 @@ _DEPRECATED_ANNOTATIONS = {
     "security.alpha.kubernetes.io/unsafe-sysctls": _replaced("v1.11", "sysctls"),
 }
 _USE_APP_ARMOR_FIELD = 'deprecated since v1.30; use the "appArmorProfile" field instead'
+_SIDES = ("limits", "requests")
 _MATCHES_NO_POD = "a null labelSelector results in matching no pod"
 
 
@@ -51,6 +52,8 @@ def pod_warnings(holder: Object, prefix: str) -> Iterator[str]:
 
         yield from volume_warnings(spec["volumes"], f"{path}.volumes")
     yield from _repeats(spec, path)
+    if "overhead" in spec:
+        yield from _fractional_bytes(spec, path, ("overhead",))
     containers = list(all_containers(spec, path))
     if annotations:
         yield from _profile_annotations(annotations, prefix, spec, None)
@@ -58,7 +61,7 @@ def pod_warnings(holder: Object, prefix: str) -> Iterator[str]:
         if annotations:
             yield from _profile_annotations(annotations, prefix, spec, container)
         if container["resources"]:
-            yield from _fractional_bytes(container["resources"], f"{at}.resources")
+            yield from _fractional_bytes(container["resources"], f"{at}.resources", _SIDES)
         if "env" in container:
             yield from _hidden_variables(container["env"], f"{at}.env")
     yield from _ports(containers)
@@ -132,13 +135,13 @@ def app_armor_warnings(pod: Object) -> Iterator[str]:
             yield f"metadata.annotations[{APP_ARMOR}{container['name']}]: {_USE_APP_ARMOR_FIELD}"
 
 
-def _fractional_bytes(resources: Object, path: str) -> Iterator[str]:
+def _fractional_bytes(holder: Object, path: str, keys: tuple[str, ...]) -> Iterator[str]:
     for name in ("memory", "ephemeral-storage"):
-        for side in ("limits", "requests"):
-            text = resources.get(side, {}).get(name)
+        for key in keys:
+            text = holder.get(key, {}).get(name)
             if text and amount(text).value.denominator != 1:
                 problem = f"fractional byte value {quote(text)} is invalid, must be an integer"
-                yield f"{path}.{side}[{name}]: {problem}"
+                yield f"{path}.{key}[{name}]: {problem}"
 
 
 def _hidden_variables(env: list[Object], path: str) -> Iterator[str]:
