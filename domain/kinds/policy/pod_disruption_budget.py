@@ -36,6 +36,7 @@ V1 = Rules(
     strict_finalizers=False,
     generation=spec,
     validate=_validate,
+    metadata_last=True,
     facets={"status": Facet(validate=_validate_status)},
     update_needs_version=True,
     table=Table(

@@ -13,6 +13,8 @@
     - {request: *jobs, body: {metadata: &x {name: x}, spec: {selector: {matchLabels: {a: b}}, template: *template}}}
     - {request: *jobs, body: {metadata: *x, spec: {manualSelector: true, template: *template}}}
     - {request: *jobs, body: {metadata: *x, spec: {template: {metadata: {labels: {job-name: q, controller-uid: r}}}}}}
+    - {request: *jobs, body: {metadata: &long {name: aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa}, spec: {template: *template}}}
+    - {request: *jobs, body: {metadata: *long, spec: {template: *labelled}}}
     - request: *jobs
       body: {metadata: {name: manual}, spec: {manualSelector: true, selector: {matchLabels: {a: b}}, template: *labelled}}
       only: [metadata.labels, spec.selector]

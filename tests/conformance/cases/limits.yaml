@@ -7,6 +7,7 @@
       body:
         metadata: &x {name: x}
         spec: {minAvailable: -1, maxUnavailable: 101%, unhealthyPodEvictionPolicy: x, selector: {matchLabels: {a a: b}}}
+    - {request: *budgets, body: {spec: {minAvailable: x}}}
     - request: PATCH /apis/policy/v1/namespaces/$ns/poddisruptionbudgets/A_b/status
       headers: &merge {Content-Type: application/merge-patch+json}
       body: {status: {disruptionsAllowed: -1, currentHealthy: -1, desiredHealthy: -1, expectedPods: -1, conditions: [{type: a}]}}
