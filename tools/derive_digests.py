@@ -17,6 +17,8 @@ from typing import Any
 import yaml
 from go_types import Program
 
+from kubeling.domain.rbac.aggregation import MANAGER, gathered_rules
+
 Json = Any
 Get = Callable[[str], Json]
 
@@ -24,6 +26,7 @@ Get = Callable[[str], Json]
 OPAQUE = re.compile(r"\.(Quantity|IntOrString|RawExtension|Time|MicroTime|FieldsV1|JSON|Patch)$")
 # What the real server keeps about its own process, or makes up on each read.
 NOT_STARTUP_OBJECTS = {"leases", "componentstatuses", "events", "configmaps"}
+CLUSTER_ROLES = "clusterroles.rbac.authorization.k8s.io"
 VOLATILE_METADATA = {"uid", "resourceVersion", "creationTimestamp"}
 
 
@@ -116,7 +119,22 @@ def startup_objects(get: Get, prefixes: dict[str, str], resources: Json) -> dict
                     item["spec"]["ports"][0]["targetPort"] = 6443
                 key = f"{resource['name']}.{version.rpartition('/')[0]}".rstrip(".")
                 found.setdefault(key, []).append(steady(item))
-    return found
+    return found | {CLUSTER_ROLES: aggregated(found[CLUSTER_ROLES])}
+
+
+def aggregated(roles: list[Json]) -> list[Json]:
+    """The ClusterRoles as a controller-manager would leave them."""
+
+    def filled(role: Json) -> Json:
+        if (rules := gathered_rules(role, roles)) in ([], role["rules"]):
+            return role
+        made = role["metadata"]["managedFields"][-1]
+        applied = made | {"manager": MANAGER, "operation": "Apply", "fieldsV1": {"f:rules": {}}}
+        metadata = role["metadata"] | {"managedFields": [applied, made]}
+        return role | {"metadata": metadata, "rules": rules}
+
+    after = list(map(filled, roles))
+    return roles if after == roles else aggregated(after)
 
 
 def compact(value: Json) -> str:

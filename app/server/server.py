@@ -47,6 +47,13 @@ _ENDPOINTS = {
     ("pods", "proxy"): "endpoints.connections:proxy",
     ("services", "proxy"): "endpoints.connections:proxy",
     ("nodes", "proxy"): "endpoints.connections:proxy",
+    ("serviceaccounts", "token"): "endpoints.tokens:issue",
+    ("tokenreviews.authentication.k8s.io", ""): "endpoints.tokens:review",
+    ("selfsubjectreviews.authentication.k8s.io", ""): "endpoints.reviews:identity",
+    ("subjectaccessreviews.authorization.k8s.io", ""): "endpoints.reviews:access",
+    ("localsubjectaccessreviews.authorization.k8s.io", ""): "endpoints.reviews:access",
+    ("selfsubjectaccessreviews.authorization.k8s.io", ""): "endpoints.reviews:access",
+    ("selfsubjectrulesreviews.authorization.k8s.io", ""): "endpoints.reviews:rules",
 }
 
 
@@ -101,15 +108,14 @@ class Server:
         if self._closed:
             raise Refused(status.unavailable("the cluster has been closed"))
         path, query = split_target(request.target)
-        user = gate.admit(self.plane, request, path, query)
+        # A client that is given an empty namespace asks for all of them in this way.
+        meant = path.replace("/namespaces//", "/")
+        user = gate.admit(self.plane, request, meant, query)
         if len(request.body) > self.max_body:
             raise Refused(status.too_large(f"limit is {self.max_body}"))
         api_version = api_version_of(path)
         served = self.plane.catalog.group_version(api_version) if api_version else None
-        # A client that is given an empty namespace asks for all of them in this way.
-        route = served and served.router.dispatch(
-            request.method, path.replace("/namespaces//", "/")
-        )
+        route = served and served.router.dispatch(request.method, meant)
         if isinstance(route, Match):
             return self._serve(route, request, query, user, warnings)
         if not isinstance(route, WrongMethod):

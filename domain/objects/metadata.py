@@ -156,19 +156,29 @@ def validate_label_selector(
     yield from validate_labels(selector.get("matchLabels"), f"{path}.matchLabels")
     for index, expression in enumerate(selector.get("matchExpressions", ())):
         at = f"{path}.matchExpressions[{index}]"
-        operator, values = expression["operator"], expression.get("values", ())
-        if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
-            yield invalid(f"{at}.operator", operator, "not a valid selector operator")
-        elif operator.endswith("In") and not values:
-            yield required(f"{at}.values", "must be specified when `operator` is 'In' or 'NotIn'")
-        elif values and not operator.endswith("In"):
-            detail = "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
-            yield forbidden(f"{at}.values", detail)
-        yield from invalid_each(
-            f"{at}.key", expression["key"], names.qualified_name(expression["key"])
-        )
-        for place, value in enumerate(() if any_value else values):
-            yield from invalid_each(f"{at}.values[{place}]", value, names.label_value(value))
+        yield from validate_selector_requirement(expression, at, any_value=any_value)
+
+
+def validate_selector_requirement(
+    expression: Object, path: str, *, any_value: bool = False
+) -> Iterator[FieldError]:
+    key = expression["key"]
+    yield from validate_selector_values(expression, path)
+    yield from invalid_each(f"{path}.key", key, names.qualified_name(key))
+    for place, value in enumerate(() if any_value else expression.get("values", ())):
+        yield from invalid_each(f"{path}.values[{place}]", value, names.label_value(value))
+
+
+def validate_selector_values(expression: Object, path: str) -> Iterator[FieldError]:
+    """The operator, and whether it takes values."""
+    operator, values = expression["operator"], expression.get("values")
+    if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
+        yield invalid(f"{path}.operator", operator, "not a valid selector operator")
+    elif operator.endswith("In") and not values:
+        yield required(f"{path}.values", "must be specified when `operator` is 'In' or 'NotIn'")
+    elif values and not operator.endswith("In"):
+        detail = "may not be specified when `operator` is 'Exists' or 'DoesNotExist'"
+        yield forbidden(f"{path}.values", detail)
 
 
 def without_repeated_owners(metadata: Object) -> tuple[Object, list[str]]:

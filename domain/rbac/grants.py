@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ..json_types import Object
+from ..objects.status import Subject, not_found
 from ..objects.user import User
 from ..objects.wording import join_problems, quote
 from .attributes import Attributes
@@ -53,7 +54,11 @@ class Decision(NamedTuple):
 
 class Holdings(NamedTuple):
     rules: list[Object]
-    problem: str  # about roles that are bound and do not exist
+    dangling: list[Link]  # to roles that do not exist
+
+    @property
+    def problem(self) -> str:
+        return join_problems(link.missing_role for link in self.dangling) if self.dangling else ""
 
 
 def identities(user: User) -> list[Identity]:
@@ -95,15 +100,17 @@ def decide(grants: Iterable[Grant], asked: Attributes) -> Decision:
 
 def holdings(grants: Iterable[Grant]) -> Holdings:
     held: list[Object] = []
-    problems = []
+    dangling = []
     for link, rules in grants:
         if rules is None:
-            problems.append(link.missing_role)
+            dangling.append(link)
         held += rules or ()
-    return Holdings(held, join_problems(problems) if problems else "")
+    return Holdings(held, dangling)
 
 
-def escalation(user: User, held: Holdings, wanted: Iterable[Object]) -> str | None:
+def escalation(
+    user: User, held: Holdings, wanted: Iterable[Object], written: Subject
+) -> str | None:
     """Why `user` may not hand out `wanted`, if it goes beyond what they hold."""
     missing = sorted(set(map(describe, not_covered(held.rules, wanted))))
     if not missing:
@@ -112,5 +119,7 @@ def escalation(user: User, held: Holdings, wanted: Iterable[Object]) -> str | No
         f"user {quote(user.name)} (groups={quoted_list(user.groups)}) "
         "is attempting to grant RBAC permissions not currently held:"
     )
-    problem = f"; resolution errors: [{held.problem}]" if held.problem else ""
+    # The real server names the resource that is being written, not the one that is missing.
+    absent = [not_found(written, link.role).message for link in held.dangling]
+    problem = f"; resolution errors: [{join_problems(absent)}]" if absent else ""
     return "\n".join([opening, *missing]) + problem

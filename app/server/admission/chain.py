@@ -33,6 +33,10 @@ _TEMPLATED = (
     "cronjobs.batch",
     "jobs.batch",
 )
+_RBAC = tuple(
+    f"{plural}.rbac.authorization.k8s.io"
+    for plural in ("roles", "rolebindings", "clusterroles", "clusterrolebindings")
+)
 _PLUGINS = (
     _Plugin("namespace_lifecycle"),
     _Plugin("limit_ranger", ("pods", "pods/resize", "persistentvolumeclaims"), "limitranges"),
@@ -63,6 +67,8 @@ _PLUGINS = (
     # MutatingAdmissionWebhook
     # ValidatingAdmissionPolicy
     # ValidatingAdmissionWebhook
+    # Stays last, so that it judges what all others have made of the object.
+    _Plugin("escalation", _RBAC),
 )
 
 

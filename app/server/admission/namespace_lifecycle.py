@@ -7,6 +7,7 @@ from ..refusal import Refused
 from .attempt import CREATE, DELETE, Attempt
 
 _PERMANENT = ("default", "kube-system", "kube-public")
+_ACCESS_REVIEWS = "localsubjectaccessreviews.authorization.k8s.io"
 
 
 def mutate(attempt: Attempt) -> Object:
@@ -14,7 +15,7 @@ def mutate(attempt: Attempt) -> Object:
     if attempt.operation == DELETE:
         if call.type.resource == "namespaces" and call.name in _PERMANENT:
             raise attempt.forbidden("this namespace may not be deleted")
-    elif call.namespace:
+    elif call.namespace and call.type.resource != _ACCESS_REVIEWS:
         record = call.plane.store.get("namespaces", "", call.namespace)
         if record is None:
             raise Refused(status.not_found(Subject("", "namespaces"), call.namespace))

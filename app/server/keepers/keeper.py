@@ -12,6 +12,7 @@ from ..plane import Plane, load_part
 # By collection, the module of this package whose `KEEPER` class looks after it.
 _KEEPERS = {
     "apiservices.apiregistration.k8s.io": "api_services",
+    "clusterroles.rbac.authorization.k8s.io": "cluster_roles",
     "customresourcedefinitions.apiextensions.k8s.io": "definitions",
     "flowschemas.flowcontrol.apiserver.k8s.io": "flow_control",
     "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "flow_control",

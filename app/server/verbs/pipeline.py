@@ -78,7 +78,6 @@ def update(
             if propose_new is None:
                 raise Refused(status.not_found(type_.subject, call.name))
             obj = with_metadata(propose_new(), resourceVersion=None)
-            require(call, "create")
             attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
             return _insert(attempt._replace(object=_admitted(attempt)))
         except Stale:
@@ -124,6 +123,8 @@ def _insert(attempt: Attempt) -> Written:
         if errors := errors + keeper.errors(obj, None):
             raise Refused(status.invalid(type_.stored_type.kind_subject, name, errors))
         call.warnings += rules.warnings(obj, None)
+        if call.name:  # it was let in as an update or a patch
+            require(call, "create")
         chain.validate(attempt._replace(object=obj))
         if attempt.dry_run:
             if plane.store.get(type_.collection, call.namespace, name):

@@ -1,0 +1,5 @@
+"""ClusterRoleBinding."""
+
+from .common import binding_rules
+
+V1 = binding_rules(namespaced=False)
