@@ -7,8 +7,9 @@ from ...objects.field_errors import Errors, not_supported
 from ...objects.paths import put, with_metadata
 from ...objects.wording import quote
 from ..checks import present
+from ..conditions import with_condition
 from ..rules import Rules
-from .pods.conditions import pod_condition, with_condition
+from .pods.conditions import pod_condition
 
 
 def _validate(binding: Object) -> Errors:

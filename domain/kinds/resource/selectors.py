@@ -20,7 +20,7 @@ def _text(longest: int) -> Type:
 class _AnyField(dict[str, Type]):
     """The fields of a map, for reckoning the size of `map.key`."""
 
-    def get(self, _: str, __: object = None, /) -> Type:  # type: ignore[override]
+    def get(self, _: str, __: object = None, /) -> Type:
         return self[""]
 
 

@@ -91,10 +91,6 @@ def check_volumes(
     return sound, errors
 
 
-def validate_volumes(volumes: Sequence[Object], path: str, pod_name: str | None = None) -> Errors:
-    return check_volumes(volumes, path, pod_name)[1]
-
-
 def volume_warnings(volumes: Sequence[Object], path: str) -> Iterator[str]:
     for index, volume in enumerate(volumes):
         for key, source in volume.items():
