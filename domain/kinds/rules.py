@@ -63,6 +63,8 @@ class Scaling:
     selector: Callable[[Object], str]
     wanted: Path = ("spec", "replicas")
     observed: Path = ("status", "replicas")
+    # Whether an object with nothing at `wanted` has no scale to read, rather than one of zero.
+    may_lack_replicas: bool = False
 
 
 @frozen(kw_only=True)
@@ -128,6 +130,8 @@ class Rules:
 
     # Field selector labels besides `metadata.name` and `metadata.namespace`.
     selectable: Mapping[str, Callable[[Object], str]] = field(factory=dict)
+    # How a kind that has such labels refuses any other.
+    unselectable: str = "field label not supported: {}"
     table: Table = DEFAULT_TABLE
     # A warning for every request to this version of the resource.
     deprecation: str = ""

@@ -49,6 +49,6 @@ def _field(call: Call, label: str) -> Callable[[Record], str]:
         place = selectable.index(label)
         return lambda record: record.fields[place]
     if has_own:
-        raise Refused(status.bad_request(f"field label not supported: {label}"))
+        raise Refused(status.bad_request(call.type.rules.unselectable.format(label)))
     known = ", ".join(map(quote, _OF_EVERY_KIND))
     raise Refused(status.bad_request(f"{quote(label)} is not a known field selector: only {known}"))

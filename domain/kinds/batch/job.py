@@ -195,6 +195,7 @@ V1 = Rules(
         "to suppress this warning"
     ),
     selectable={"status.successful": lambda job: str(job["status"].get("succeeded", 0))},
+    unselectable='field label "{}" not supported for Job',
     table=Table(
         (
             NAME,

@@ -172,6 +172,7 @@
         headers: {Accept: application/json;as=Table;g=meta.k8s.io;v=v1}
         only: ['columnDefinitions[*].name', 'columnDefinitions[*].type', 'rows[*].cells']
     - {request: GET /apis/batch/v1/namespaces/$ns/jobs, query: {fieldSelector: status.successful=0}, only: ['items[*].metadata.name']}
+    - {request: GET /apis/batch/v1/namespaces/$ns/jobs, query: {fieldSelector: spec.suspend=true}}
 
 - name: cron-job
   mask: *ages
