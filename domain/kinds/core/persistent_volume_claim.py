@@ -100,8 +100,10 @@ def _shown(spec: Object) -> Json:
 
 
 def _validate_update(new: Object, old: Object) -> Errors:
-    yield from _validate(new)
     spec, before, status = new["spec"], old["spec"], old["status"]
+    # Only a claim whose source had no group is held to the rule for a group's name.
+    lenient = dig(before, "dataSourceRef", "apiGroup") is not None
+    yield from (e for e in _validate(new) if not (lenient and e.field.endswith(".apiGroup")))
     annotated = common.annotated_class(new)
     if annotated is not None or not _sets_class(new, old):
         at = f"metadata.annotations.{common.CLASS_ANNOTATION}"

@@ -198,6 +198,13 @@
       query: &bare {includeObject: None}
       headers: &table {Accept: application/json;as=Table;g=meta.k8s.io;v=v1}
 
+- name: claim-sources
+  steps:
+    - request: POST /api/v1/namespaces/$ns/persistentvolumeclaims
+      body: {metadata: {name: a}, spec: {<<: *small, dataSourceRef: *backup}}
+    - {<<: *change, body: {spec: {dataSourceRef: {apiGroup: A}}}}
+    - {<<: *change, body: {spec: {dataSource: null}}, only: [spec]}
+
 - name: claim-expansion
   steps:
     - request: POST /apis/storage.k8s.io/v1/storageclasses
