@@ -14,8 +14,8 @@ from ..ports.kube_api import KubeApi, Request
 from .client import sources
 from .client.impersonation import Impersonating
 from .client.verbs import MANAGER, Objects, Verbs
-from .server.plane import Plane
-from .server.server import MAX_BODY, Server
+from .server.plane import MAX_BODY, Plane
+from .server.server import Server
 
 if TYPE_CHECKING:
     from ..adapters.http.fetcher import HttpFetcher
@@ -134,8 +134,8 @@ class Cluster(Client):
     ) -> None:
         if max_body < 1:
             raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
-        plane = Plane(PACKAGED, clock or SystemClock(), entropy or SystemEntropy())
-        self._server = Server(plane, max_body)
+        plane = Plane(PACKAGED, clock or SystemClock(), entropy or SystemEntropy(), max_body)
+        self._server = Server(plane)
         self._listeners: list[LoopbackServer] = []
         super().__init__(self._server)
         self._may_block = self._server.may_block
@@ -163,7 +163,7 @@ class Cluster(Client):
             self.api,
             port=port,
             kubeconfig=None if kubeconfig is None else Path(kubeconfig),
-            max_body=self._server.max_body,
+            max_body=self._server.plane.max_body,
             accepts_token=self._server.accepts_token,
         )
         self._listeners.append(listener)

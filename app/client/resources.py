@@ -27,9 +27,14 @@ class Served(NamedTuple):
     def path(
         self, namespace: str | None, name: str | None = None, subresource: str | None = None
     ) -> str:
-        scope = ("namespaces", namespace) if self.namespaced and namespace else ()
-        parts = [quote(part, safe="") for part in (*scope, self.plural, name, subresource) if part]
-        return "/".join([prefix_of(self.api_version), *parts])
+        scope = namespace if self.namespaced else None
+        return path_of(self.api_version, self.plural, scope, name, subresource)
+
+
+def path_of(api_version: str, plural: str, namespace: str | None, *below: str | None) -> str:
+    scope = ("namespaces", namespace) if namespace else ()
+    parts = [quote(part, safe="") for part in (*scope, plural, *below) if part]
+    return "/".join([prefix_of(api_version), *parts])
 
 
 def _served(api_version: str, entry: Object, subresources: dict[str, str]) -> Served:

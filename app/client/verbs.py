@@ -47,9 +47,9 @@ def _write_query(manager: str | None, dry_run: bool, validation: Validation) -> 
 
 
 def _name(name: Json) -> str:
-    """An empty name would address the whole collection."""
-    if not name or not isinstance(name, str):
-        raise ValueError(f"an object's name is needed, not {name!r}")
+    """An empty name would address the whole collection, and one with a slash a subresource."""
+    if not name or not isinstance(name, str) or "/" in name:
+        raise ValueError(f"an object's name is needed, without a slash, not {name!r}")
     return name
 
 

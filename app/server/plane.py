@@ -20,6 +20,8 @@ from .store.startup import new_store
 
 T = TypeVar("T")
 
+MAX_BODY = 3 * 1024 * 1024
+
 
 def load_part(module: str) -> Any:
     """A module of this package that most requests never need."""
@@ -27,8 +29,10 @@ def load_part(module: str) -> Any:
 
 
 class Plane:
-    def __init__(self, schemas: SchemaSource, clock: Clock, entropy: Entropy) -> None:
-        self.clock, self.entropy = clock, entropy
+    def __init__(
+        self, schemas: SchemaSource, clock: Clock, entropy: Entropy, max_body: int = MAX_BODY
+    ) -> None:
+        self.clock, self.entropy, self.max_body = clock, entropy, max_body
         self.catalog = Catalog(built_ins_of(schemas))
         self.outside = Outside()
         self._second = (-1, "")

@@ -21,7 +21,6 @@ from .plane import Plane, load_part
 from .refusal import Refused, or_refuse
 from .replies import check_view, status_reply, with_headers, with_warnings
 
-MAX_BODY = 3 * 1024 * 1024
 _VIEWS = (TABLE, METADATA, METADATA_LIST)
 _DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 _VERBS = {
@@ -69,8 +68,8 @@ def _converts_by_webhook(plane: Plane) -> bool:
 
 
 class Server:
-    def __init__(self, plane: Plane, max_body: int = MAX_BODY) -> None:
-        self.plane, self.max_body = plane, max_body
+    def __init__(self, plane: Plane) -> None:
+        self.plane = plane
         self._closed = False
 
     def send(self, request: Request) -> Response:
@@ -111,8 +110,8 @@ class Server:
         # A client that is given an empty namespace asks for all of them in this way.
         meant = path.replace("/namespaces//", "/")
         user = gate.admit(self.plane, request, meant, query)
-        if len(request.body) > self.max_body:
-            raise Refused(status.too_large(f"limit is {self.max_body}"))
+        if len(request.body) > self.plane.max_body:
+            raise Refused(status.too_large(f"limit is {self.plane.max_body}"))
         api_version = api_version_of(path)
         served = self.plane.catalog.group_version(api_version) if api_version else None
         route = served and served.router.dispatch(request.method, meant)

@@ -8,6 +8,8 @@ first, it all runs again. No lock is held meanwhile, and nothing is stored until
 from collections.abc import Callable
 from typing import NamedTuple
 
+import orjson
+
 from ....domain.json_types import Object
 from ....domain.kinds import preparation
 from ....domain.objects import status
@@ -134,7 +136,7 @@ def _insert(attempt: Attempt) -> Written:
             raise Refused(
                 status.failure("resourceVersion should not be set on objects to be created")
             )
-        record = plane.store.swap(type_.collection, None, type_.draft(obj))
+        record = plane.store.swap(type_.collection, None, _storable(call, type_.draft(obj)))
     keeper.stored(None, record)
     return Written(type_.present(record).body, created=True)
 
@@ -182,7 +184,21 @@ def _store(call: Call, record: Record, new: Object | None) -> Record | None:
     draft = _converted(call, record, new) if type_.rules.conversion else type_.draft(new)
     if draft.layout != record.layout and draft.at(record.revision).body == record.body:
         return record
-    return store.swap(type_.collection, record, draft)
+    return store.swap(type_.collection, record, _storable(call, draft))
+
+
+def _storable(call: Call, draft: Record) -> Record:
+    """etcd takes half of what a request may hold. Built-in kinds go there as smaller protobuf."""
+    type_, limit = call.type, call.plane.max_body
+    if type_.definition or type_.group == "apiextensions.k8s.io":
+        limit //= 2
+    if len(draft.body) > limit:
+        # The real server tries once more without the record of ownership.
+        bare = with_metadata(orjson.loads(draft.body), managedFields=None)
+        draft = type_.stored_type.draft(bare)
+    if len(draft.body) > limit:
+        raise Refused(status.failure("etcdserver: request is too large"))
+    return draft
 
 
 def _converted(call: Call, record: Record, new: Object) -> Record:

@@ -1,0 +1,1 @@
+"""Judging manifests on a throw-away cluster."""
