@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from .app.client.errors import ApiError as ApiError
     from .app.cluster import Client as Client
     from .app.cluster import Cluster as Cluster
+    from .app.server.admission.functions import AdmissionRequest as AdmissionRequest
+    from .app.server.admission.functions import Mutator as Mutator
+    from .app.server.admission.functions import Validator as Validator
     from .ports.clock import Clock as Clock
     from .ports.entropy import Entropy as Entropy
     from .ports.fetcher import Fetch as Fetch
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
 # Each name is imported when it is first used, so that `import kubeling` costs next to nothing.
 _HOMES = {
+    "AdmissionRequest": ".app.server.admission.functions",
     "ApiError": ".app.client.errors",
     "Client": ".app.cluster",
     "Clock": ".ports.clock",
@@ -26,9 +30,11 @@ _HOMES = {
     "Fetch": ".ports.fetcher",
     "Fetcher": ".ports.fetcher",
     "KubeApi": ".ports.kube_api",
+    "Mutator": ".app.server.admission.functions",
     "Request": ".ports.kube_api",
     "Response": ".ports.kube_api",
     "Stream": ".ports.kube_api",
+    "Validator": ".app.server.admission.functions",
 }
 __all__ = list(_HOMES)
 

@@ -14,6 +14,7 @@ from ..ports.kube_api import KubeApi, Request
 from .client import sources
 from .client.impersonation import Impersonating
 from .client.verbs import MANAGER, Objects, Verbs
+from .install import Handle, Installable
 from .server.plane import MAX_BODY, Plane
 from .server.server import Server
 
@@ -32,6 +33,7 @@ class Client(Verbs):
     def __init__(self, api: KubeApi) -> None:
         super().__init__(api)
         self._may_block: Callable[[Request], bool] = lambda _: True
+        self._plane: Plane | None = None
 
     def apply(
         self,
@@ -52,6 +54,12 @@ class Client(Verbs):
         return [
             self._apply(obj, namespace, subresource, manager, force, dry_run) for obj in objects
         ]
+
+    def install(self, extension: Installable) -> Handle:
+        """Put a `Mutator` or `Validator` to work, until the result is stopped."""
+        if isinstance(extension, type) or not hasattr(extension, "_install"):
+            raise TypeError(f"install takes something like Validator(function), not {extension!r}")
+        return Handle(extension._install(self.api, self._plane))
 
     def as_user(self, user: str, *, groups: Iterable[str] = ()) -> "Client":
         """A client that impersonates `user`."""
@@ -139,6 +147,7 @@ class Cluster(Client):
         self._listeners: list[LoopbackServer] = []
         super().__init__(self._server)
         self._may_block = self._server.may_block
+        self._plane = plane
         self._http = _LazyHttp()
         plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
         for service, url in (services or {}).items():

@@ -27,6 +27,7 @@ class Call:
     query: Query = field(factory=dict)
     format: Format = Format()  # noqa: RUF009 - immutable
     warnings: list[str] = field(factory=list)
+    in_bulk: bool = False  # whether this is about one of a collection that is being deleted
 
     def occasion(self) -> Occasion:
         return Occasion(self.plane.now(), self.user)

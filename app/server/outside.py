@@ -1,11 +1,14 @@
-"""What a cluster knows of the world beyond it: how to call out, and where its Services are."""
+"""What a cluster knows of the world beyond it: its Services, and the code that it calls."""
 
 import threading
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 if TYPE_CHECKING:
     from ...ports.fetcher import Fetcher
+    from .admission.inquiry import Inquiry
+
+Function: TypeAlias = Callable[["Inquiry"], "Inquiry"]
 
 
 def _no_fetcher() -> "Fetcher":
@@ -17,8 +20,28 @@ class Outside:
         self.fetcher: Callable[[], Fetcher] = _no_fetcher
         # While this is set no webhook is called, and a response warns of each that would have been.
         self.skips_webhooks = False
+        # Installed functions, in order. Readers take no lock: a change replaces the dictionary.
+        self.mutators: dict[object, Function] = {}
+        self.validators: dict[object, Function] = {}
+        self._lock = threading.Lock()
         self._urls: dict[tuple[str, str, int | None], str] = {}
         self._skipped = threading.local()
+
+    def add_function(self, function: Function, *, mutating: bool) -> Callable[[], None]:
+        """Returns what removes it again."""
+        token = object()
+
+        def remove() -> None:
+            with self._lock:
+                self.mutators = {k: f for k, f in self.mutators.items() if k is not token}
+                self.validators = {k: f for k, f in self.validators.items() if k is not token}
+
+        with self._lock:
+            if mutating:
+                self.mutators = self.mutators | {token: function}
+            else:
+                self.validators = self.validators | {token: function}
+        return remove
 
     def map_service(self, service: str, url: str | None) -> None:
         key = _service_key(service)

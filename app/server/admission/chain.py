@@ -2,7 +2,7 @@
 
 A plug-in is a module of this package with `mutate(attempt) -> Object`, `validate(attempt) -> None`
 or both, and refuses by raising `Refused`. It is imported when a request first concerns it. No lock
-is held while it runs.
+is held while it runs. Mutating webhooks and installed functions come after the table.
 """
 
 from functools import cache, lru_cache
@@ -23,6 +23,8 @@ class _Plugin(NamedTuple):
 
 MUTATING_WEBHOOKS = "mutatingwebhookconfigurations.admissionregistration.k8s.io"
 VALIDATING_WEBHOOKS = "validatingwebhookconfigurations.admissionregistration.k8s.io"
+POLICIES = "validatingadmissionpolicies.admissionregistration.k8s.io"
+POLICY_BINDINGS = "validatingadmissionpolicybindings.admissionregistration.k8s.io"
 _TEMPLATED = (
     "podtemplates",
     "replicationcontrollers",
@@ -64,9 +66,9 @@ _PLUGINS = (
         ("ingresses.networking.k8s.io",),
         "ingressclasses.networking.k8s.io",
     ),
-    # MutatingAdmissionWebhook
-    # ValidatingAdmissionPolicy
-    # ValidatingAdmissionWebhook
+    _Plugin("param_access", (POLICIES, POLICY_BINDINGS)),
+    _Plugin("validating_policies", configured_by=POLICY_BINDINGS),
+    _Plugin("validating_webhooks", configured_by=VALIDATING_WEBHOOKS),
     # Stays last, so that it judges what all others have made of the object.
     _Plugin("escalation", _RBAC),
 )
@@ -95,10 +97,22 @@ def _steps(attempt: Attempt, phase: str) -> list[Any]:
 
 def calls_out(plane: Plane) -> bool:
     """Whether admitting a write could run code that is not the server's own."""
-    return plane.store.has_any(MUTATING_WEBHOOKS) or plane.store.has_any(VALIDATING_WEBHOOKS)
+    validates = bool(plane.outside.validators) or plane.store.has_any(VALIDATING_WEBHOOKS)
+    return validates or _calls_mutators(plane)
+
+
+def _calls_mutators(plane: Plane) -> bool:
+    return bool(plane.outside.mutators) or plane.store.has_any(MUTATING_WEBHOOKS)
 
 
 def mutate(attempt: Attempt) -> Object:
+    obj = _mutate_built_in(attempt)
+    if not _calls_mutators(attempt.call.plane):
+        return obj
+    return _step("mutation", "mutate")(attempt._replace(object=obj), _mutate_built_in)
+
+
+def _mutate_built_in(attempt: Attempt) -> Object:
     for step in _steps(attempt, "mutate"):
         changed = step(attempt)
         if changed is not attempt.object:
@@ -109,3 +123,5 @@ def mutate(attempt: Attempt) -> Object:
 def validate(attempt: Attempt) -> None:
     for step in _steps(attempt, "validate"):
         step(attempt)
+    for validator in attempt.call.plane.outside.validators.values():
+        validator(_step("inquiry", "Inquiry")(attempt))

@@ -70,7 +70,8 @@ def delete_collection(call: Call) -> Response:
     records, metadata = select(call)
     for record in records:
         try:
-            delete_object(evolve(call, namespace=record.namespace, name=record.name), options)
+            one = evolve(call, namespace=record.namespace, name=record.name, in_bulk=True)
+            delete_object(one, options)
         except Refused as refusal:
             if refusal.status.code != 404:
                 raise

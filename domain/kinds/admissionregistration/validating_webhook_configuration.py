@@ -1,0 +1,5 @@
+"""ValidatingWebhookConfiguration."""
+
+from .webhooks import webhook_rules
+
+V1 = webhook_rules("ValidatingWebhook")
