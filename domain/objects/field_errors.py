@@ -24,6 +24,7 @@ class FieldError:
 
 
 Errors: TypeAlias = Iterable[FieldError]
+EXCUSED = "Excused"
 
 
 def _error(reason: str, path: str, *parts: str) -> FieldError:
@@ -77,6 +78,11 @@ def too_many(path: str, count: int, most: int) -> FieldError:
 
 def internal(path: str, detail: str) -> FieldError:
     return _error("InternalError", path, "Internal error", detail)
+
+
+def excused(error: FieldError) -> FieldError:
+    """An error that an update only warns of, because the object already had it."""
+    return FieldError(EXCUSED, error.field, error.message)
 
 
 def immutable(path: str, new: Json, old: Json) -> list[FieldError]:

@@ -4,11 +4,9 @@ Types and constraints are not judged here, because mutating admission may still 
 """
 
 from ..json_types import Json, Object
+from .keywords import EMBEDDED, PRESERVE
 from .reading import Dropped, Mismatch, Reader
 from .scalars import plain_number
-
-PRESERVE = "x-kubernetes-preserve-unknown-fields"
-EMBEDDED = "x-kubernetes-embedded-resource"
 
 
 def _preserved(value: Json, dropped: Dropped) -> Json:

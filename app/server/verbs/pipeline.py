@@ -14,7 +14,7 @@ from ....domain.json_types import Object
 from ....domain.kinds import preparation
 from ....domain.objects import status
 from ....domain.objects.deletion import is_released
-from ....domain.objects.field_errors import invalid
+from ....domain.objects.field_errors import EXCUSED, invalid
 from ....domain.objects.identity import SUFFIX_BYTES, generated_name
 from ....domain.objects.metadata import without_repeated_owners
 from ....domain.objects.paths import carry, same, with_metadata
@@ -158,7 +158,9 @@ def _replace(
         new = preparation.prepare_update(
             rules, facet, new, old, call.occasion(), has_status=has_status
         )
-        errors = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
+        found = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
+        call.warnings += [str(error) for error in found if error.reason == EXCUSED]
+        errors = [error for error in found if error.reason != EXCUSED]
         if errors := errors + keeper.errors(new, old):
             raise Refused(status.invalid(type_.stored_type.kind_subject, call.name, errors))
         call.warnings += (facet or rules).warnings(new, old)

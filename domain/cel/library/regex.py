@@ -1,41 +1,21 @@
 """Regular expressions, through RE2, whose time is linear in the text."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from math import ceil
 from typing import Any
 
+from returns.result import Failure
+
+from ...schema.patterns import compile_pattern
 from ..values import MAX_UINT, CelError, Frame, spend, traversal
 from .overloads import Operand, Overload, Size
 
-# RE2's words for a fault, to Go's.
-_FAULTS = {
-    "missing )": "missing closing )",
-    "missing ]": "missing closing ]",
-    "no argument for repetition operator": "missing argument to repetition operator",
-    "bad repetition operator": "invalid nested repetition operator",
-    "invalid repetition size": "invalid repeat count",
-    "invalid perl operator": "invalid or unsupported Perl syntax",
-    "invalid named capture group": "invalid named capture",
-    "trailing \\": "trailing backslash at end of expression",
-}
 
-
-@lru_cache(maxsize=512)
 def compiled(pattern: str) -> Any:
-    import re2
-
-    options = re2.Options()
-    options.log_errors = False
-    options.never_capture = True
-    try:
-        return re2.compile(_encoded(pattern), options)
-    except re2.error as error:
-        cause = error.args[0]
-        fault, _, where = (
-            cause.decode(errors="replace") if isinstance(cause, bytes) else cause
-        ).partition(": ")
-        raise CelError(f"error parsing regexp: {_FAULTS.get(fault, fault)}: `{where}`") from None
+    result = compile_pattern(pattern)
+    if isinstance(result, Failure):
+        raise CelError(result.failure())
+    return result.unwrap()
 
 
 def _encoded(text: str) -> bytes:

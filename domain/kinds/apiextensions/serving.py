@@ -1,5 +1,6 @@
 """What a definition tells clients about the resource that it brings."""
 
+import re
 from base64 import b64encode
 from hashlib import sha256
 
@@ -13,6 +14,27 @@ _SUBRESOURCES = {"status": {}, "scale": {"group": "autoscaling", "version": "v1"
 def schema_of(version: Object) -> Object:
     """The schema of one entry of `spec.versions`."""
     return dig(version, "schema", "openAPIV3Schema") or {}
+
+
+def version_rank(name: str) -> tuple[int, int, int, str]:
+    """Stable before beta before alpha, the highest first; then other names."""
+    parts = re.fullmatch(r"v(\d+)(?:(alpha|beta)(\d+))?", name)
+    if not parts:
+        return 3, 0, 0, name
+    return (None, "beta", "alpha").index(parts[2]), -int(parts[1]), -int(parts[3] or 0), ""
+
+
+def deprecation_of(definition: Object, version: Object) -> str:
+    if not version.get("deprecated"):
+        return ""
+    if "deprecationWarning" in version:
+        return version["deprecationWarning"]
+    spec = definition["spec"]
+    group, kind = spec["group"], spec["names"]["kind"]
+    current = [v["name"] for v in spec["versions"] if v["served"] and not v.get("deprecated")]
+    best = min([version["name"], *current], key=version_rank)
+    advice = "" if best == version["name"] else f"; use {group}/{best} {kind}"
+    return f"{group}/{version['name']} {kind} is deprecated{advice}"
 
 
 def discovery_entries(definition: Object, version: Object) -> list[Object]:
