@@ -19,9 +19,9 @@ def tools():
     return Path(_real_cluster("tools"))
 
 
-def _running(folder):
+def _running(folder, *options):
     try:
-        yield Path(_real_cluster("up", folder))
+        yield Path(_real_cluster("up", folder, *options))
     finally:
         _real_cluster("down", folder)
 
@@ -36,3 +36,9 @@ def real_kubeconfig(tmp_path_factory):
 def second_real_kubeconfig(tmp_path_factory):
     """The kubeconfig of another one, which is stopped when the module is done."""
     yield from _running(tmp_path_factory.mktemp("second"))
+
+
+@pytest.fixture(scope="module")
+def controlled_kubeconfig(tmp_path_factory):
+    """The kubeconfig of one that has a controller-manager, for one module."""
+    yield from _running(tmp_path_factory.mktemp("controlled"), "--controllers")

@@ -27,7 +27,7 @@ def admit(plane: Plane, request: Request, path: str, query: Query) -> User:
 
 
 def _authenticated(plane: Plane, request: Request) -> User:
-    """A token counts under any scheme, so that a slip in the header never makes an administrator."""
+    """A token counts under any scheme, so that a slip never makes an administrator."""
     for word in request.headers.text("Authorization").replace(",", " ").split():
         if looks_issued(word):
             return or_refuse(verify(plane, word).alt(lambda _: status.UNAUTHORIZED)).user

@@ -66,7 +66,7 @@ class ClusterRoles(Keeper):
         rules = gathered_rules(role, parts)
         if not selectors or rules == (role["rules"] or []):
             return role
-        config = {"apiVersion": type_.api_version, "kind": type_.kind}
+        config: Object = {"apiVersion": type_.api_version, "kind": type_.kind}
         config |= {"rules": rules} if rules else {}
         writer = view_of(Call(self.plane, API_SERVER, type_)).writer(MANAGER)
         return {"rules": None} | apply(writer, type_.blank, role, config, force=True).unwrap()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from returns.pipeline import is_successful
 
-from ...json_types import Object
+from ...json_types import Json, Object
 from ...objects.field_errors import FieldError, invalid, required
 from ...objects.field_selectors import parse_field_selector
 from ...objects.labels import parse_label_selector
@@ -13,6 +13,17 @@ from ..checks import each, present
 
 _ATTRIBUTES = "spec.resourceAttributes"
 _OPERATORS = ("In", "NotIn", "Exists", "DoesNotExist")
+_METADATA_ORDER = (
+    "name",
+    "generateName",
+    "namespace",
+    "resourceVersion",
+    "generation",
+    "labels",
+    "annotations",
+    "ownerReferences",
+    "finalizers",
+)
 _SELECTORS = ("fieldSelector", "labelSelector")
 
 
@@ -65,7 +76,18 @@ def validate_no_metadata(review: Object, *, namespaced: bool = False) -> Iterato
     metadata = review["metadata"]
     if metadata.keys() - {"managedFields", "namespace"}:
         detail = "must be empty except for namespace" if namespaced else "must be empty"
-        yield invalid("metadata", metadata, detail)
+        yield invalid("metadata", _as_printed(metadata), detail)
+
+
+def _as_printed(metadata: Object) -> Object:
+    shown = {key: _sorted(metadata[key]) for key in _METADATA_ORDER if key in metadata}
+    if entries := metadata.get("managedFields"):
+        shown["managedFields"] = [e | {"fieldsV1": _sorted(e["fieldsV1"])} for e in entries]
+    return shown
+
+
+def _sorted(value: Json) -> Json:
+    return {key: _sorted(value[key]) for key in sorted(value)} if type(value) is dict else value
 
 
 def _understood(key: str, selector: Object) -> list[bool]:

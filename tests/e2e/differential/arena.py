@@ -8,7 +8,7 @@ from contextlib import ExitStack, closing
 from itertools import count
 from typing import Any, NamedTuple
 
-from . import compare
+from . import aggregation, compare
 from .changes import find
 from .servers import HUNG_UP
 from .steps import object_path, step_for
@@ -145,6 +145,8 @@ class Arena:
                     return Outcome(writes, refused, found, steps, reach)
                 if found and not first[0]:
                     first = found, list(steps), reach
+                if is_write and code < 300 and case.kind.name == "ClusterRole":
+                    aggregation.catch_up(*self.servers, filled(object_path(case), names))
         return Outcome(writes, refused, *first)
 
 

@@ -10,6 +10,7 @@ ClusterRole:
   bases:
     plain: {rules: [*rule, {nonResourceURLs: [/healthz], verbs: [get]}]}
     gathering: {aggregationRule: {clusterRoleSelectors: [{matchLabels: {gather: $id}}]}}
+    viewing: {aggregationRule: {clusterRoleSelectors: [{matchLabels: {rbac.authorization.k8s.io/aggregate-to-view: "true"}}]}}
 
 RoleBinding:
   apiVersion: rbac.authorization.k8s.io/v1
