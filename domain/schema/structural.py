@@ -113,3 +113,14 @@ def _compile(schema: Object, metadata: Reader, preserving: bool = False) -> Read
 def structural_reader(schema: Object, metadata: Reader, *, resource: bool = True) -> Reader:
     """`metadata` reads an ObjectMeta. Unless `resource`, `schema` describes only part of one."""
     return _compile(schema | {EMBEDDED: True} if resource else schema, metadata)
+
+
+def without_defaults(schema: Object) -> Object:
+    """The schema of a reader that only prunes."""
+    bare = {key: value for key, value in schema.items() if key != "default"}
+    for key in ("items", "additionalProperties"):
+        if type(bare.get(key)) is dict:
+            bare[key] = without_defaults(bare[key])
+    if "properties" in bare:
+        bare["properties"] = {key: without_defaults(s) for key, s in bare["properties"].items()}
+    return bare

@@ -1,6 +1,5 @@
 """Everything that one cluster serves: the built-in types and those of its definitions."""
 
-import re
 from collections.abc import Sequence
 
 from .built_in import BuiltIns
@@ -8,13 +7,11 @@ from .group_version import GroupVersion
 from .resource_type import ResourceType
 
 
-def _version_order(api_version: str) -> tuple[str, int, int, int, str]:
-    """By group; then stable before beta before alpha, the highest first; then other names."""
+def _version_order(api_version: str) -> tuple[object, ...]:
+    from ....domain.kinds.apiextensions.serving import version_rank
+
     group, _, version = api_version.rpartition("/")
-    parts = re.fullmatch(r"v(\d+)(?:(alpha|beta)(\d+))?", version)
-    if not parts:
-        return group, 3, 0, 0, version
-    return group, (None, "beta", "alpha").index(parts[2]), -int(parts[1]), -int(parts[3] or 0), ""
+    return group, *version_rank(version)
 
 
 class Catalog:

@@ -16,6 +16,7 @@ from ....domain.schema.shape import Shape
 
 class ResourceType(ABC):
     definition: Object | None = None  # the CustomResourceDefinition, if there is one
+    converts_by_webhook = False
 
     def __init__(self, api_version: str, entries: Sequence[Object], layout: str) -> None:
         """`entries` are the discovery entries of the resource and then of its subresources."""
@@ -63,6 +64,10 @@ class ResourceType(ABC):
     @abstractmethod
     def other_layout(self, api_version: str) -> tuple[Shape, Callable[[Object], Object]] | None:
         """The shape of another version and a conversion to it, if its fields lie differently."""
+
+    def as_if_stored(self, obj: Object) -> Object:
+        """What a dry run answers with."""
+        return obj
 
     @cached_property
     def collection(self) -> str:

@@ -1,4 +1,8 @@
-"""A CustomResourceDefinition is served before its create is answered, and cleared up on delete."""
+"""A CustomResourceDefinition is served before its create is answered, and cleared up on delete.
+
+The lock covers the catalog and the server's own writes to definitions. Custom objects are deleted
+outside it, because that may call a conversion webhook.
+"""
 
 from contextlib import suppress
 from threading import Lock
@@ -10,11 +14,10 @@ from ....domain.objects.record import Record
 from ....domain.objects.user import API_SERVER
 from ....domain.routing.options import delete_options
 from ..call import Call
-from ..catalog.custom import custom_types
-from ..plane import Plane
+from ..catalog.custom import CustomType, custom_types, relabelled
+from ..plane import Plane, load_part
 from ..refusal import Refused
 from ..store.store import Stale
-from ..verbs.deletes import delete_object
 from .housekeeping import amend, insert
 from .keeper import Keeper
 
@@ -28,31 +31,44 @@ class Definitions(Keeper):
         self._accepted: dict[str, dict[str, Object]] = {}
         self._waiting: dict[str, None] = {}
         self._terminating: set[str] = set()
+        # By definition, all of its versions, served or not.
+        self._versions: dict[str, list[CustomType]] = {}
 
     def stored(self, before: Record | None, after: Record | None) -> None:
         record = after or before
         assert record is not None
         if self._settle(record.name):
-            self._delete_objects(record.name)
-            self.finish_cleared()
+            self._clear(record.name)
 
-    def is_terminating(self, name: str) -> bool:
-        return name in self._terminating
+    def admits(self, type_: CustomType) -> bool:
+        """Whether the definition that brought `type_` is still there, and is to stay."""
+        current = self._versions.get(type_.resource)
+        is_same = bool(current and _uid(current) == _uid([type_]))
+        return is_same and type_.resource not in self._terminating
+
+    def sweep(self, name: str) -> None:
+        """For an object that was stored while its definition went."""
+        with self._lock:
+            if name not in self._versions:
+                self._drop_leftovers(name)
+        if self._settle(name):
+            self._clear(name)
 
     def finish_cleared(self) -> None:
         """Let each deleted definition go that has no object left."""
         plane = self.plane
         for name in sorted(self._terminating):
-            if not plane.store.has_any(name):
+            if name not in self._versions or not plane.store.has_any(name):
                 amend(plane, self._type, name, lambda crd: lifecycle.cleared(crd, plane.now()))
                 self._settle(name)
 
     def _settle(self, name: str) -> bool:
         """Bring status and catalog up to date; say whether objects wait to be deleted."""
         with self._lock:
-            definition = self._serve(name)
-            for other in [each for each in self._waiting if each != name]:
-                self._serve(other)
+            definition, group = self._serve(name), name.partition(".")[2]
+            for other in list(self._waiting):
+                if other != name and other.partition(".")[2] == group:
+                    self._serve(other)
         return definition is not None and lifecycle.awaits_cleanup(definition)
 
     def _serve(self, name: str) -> Object | None:
@@ -67,29 +83,47 @@ class Definitions(Keeper):
             lambda crd: lifecycle.settled(crd, list(peers.values()), plane.now()),
             subresource="status",
         )
-        if definition is None:
-            self._terminating.discard(name)
-            self._drop_leftovers(name)
-        else:
+        if definition is not None:
             peers[name] = definition["status"]["acceptedNames"]
             if not lifecycle.holds(definition, lifecycle.NAMES_ACCEPTED):
                 self._waiting[name] = None
-            if "deletionTimestamp" in definition["metadata"]:
-                self._terminating.add(name)
         self._publish(name, definition)
+        if definition is not None and "deletionTimestamp" in definition["metadata"]:
+            self._terminating.add(name)
+        else:
+            self._terminating.discard(name)
         return definition
+
+    def _types_of(self, definition: Object | None) -> list[CustomType]:
+        """A definition that is named like a built-in resource brings none."""
+        built_ins = self.plane.catalog.built_ins
+        if definition is None or not lifecycle.is_servable(definition):
+            return []
+        if built_ins.has_resource(definition["metadata"]["name"]):
+            return []
+        convert = relabelled
+        if definition["spec"]["conversion"]["strategy"] == "Webhook":
+            convert = load_part("conversion_webhooks").webhook_converter(self.plane, definition)
+        return custom_types(built_ins, definition, convert)
 
     def _publish(self, name: str, definition: Object | None) -> None:
         catalog = self.plane.catalog
-        before = catalog.defined(name)
-        established = definition is not None and lifecycle.holds(definition, lifecycle.ESTABLISHED)
-        after = custom_types(catalog.built_ins, definition) if definition and established else []
-        if [(t.layout, t.entries) for t in before] == [(t.layout, t.entries) for t in after]:
+        before, after = self._versions.get(name, []), self._types_of(definition)
+        if _outline(before) == _outline(after):
             return
-        catalog.define(name, after)
+        if before and _uid(before) != _uid(after):
+            del self._versions[name]
+            self._drop_leftovers(name)
+        if after:
+            self._versions[name] = after
+        taken = catalog.built_ins.api_versions
+        catalog.define(
+            name, [t for t in after if t.declared["served"] and t.api_version not in taken]
+        )
         self.plane.store.end_watches(name)
         for api_version in dict.fromkeys(type_.api_version for type_ in (*before, *after)):
-            self._register(api_version)
+            if api_version not in taken:
+                self._register(api_version)
 
     def _register(self, api_version: str) -> None:
         """Each served group version has an APIService."""
@@ -107,23 +141,48 @@ class Definitions(Keeper):
                 lambda found: None if found["metadata"].get("labels") == labels else found,
             )
 
-    def _delete_objects(self, name: str) -> None:
-        types, options = self.plane.catalog.defined(name), delete_options({}).unwrap()
+    def _clear(self, name: str) -> None:
+        """Delete the objects of a deleted definition. Those that finalizers hold, hold it too."""
+        plane, problems = self.plane, self._delete_objects(name)
+        if name in self._versions and plane.store.has_any(name):
+            amend(
+                plane,
+                self._type,
+                name,
+                lambda crd: lifecycle.clearing(crd, problems, plane.now()),
+                subresource="status",
+            )
+        self.finish_cleared()
+
+    def _delete_objects(self, name: str) -> list[str]:
+        from ..verbs.deletes import delete_object
+
+        types, options, problems = self._versions.get(name), delete_options({}).unwrap(), []
         if not types:
-            self._drop_leftovers(name)
+            return []
         for record in self.plane.store.page(name).records:
             call = Call(self.plane, API_SERVER, types[0].stored_type, record.namespace, record.name)
-            with suppress(Refused):
-                delete_object(call, options)
+            try:
+                delete_object(call, options, admit=False)
+            except Refused as refusal:
+                if refusal.status.code != 404:
+                    problems.append(refusal.status.message)
+        return problems
 
     def _drop_leftovers(self, name: str) -> None:
         """Objects that nobody can reach any more must not come back with a new definition."""
         store = self.plane.store
-        if self.plane.catalog.built_ins.has_resource(name):
-            return
         for record in store.page(name).records:
             with suppress(Stale):
                 store.remove(name, record)
+
+
+def _uid(types: list[CustomType]) -> str:
+    return types[0].definition["metadata"]["uid"] if types else ""
+
+
+def _outline(types: list[CustomType]) -> list[object]:
+    return [(type_.layout, type_.entries, type_.list_kind) for type_ in types]
 
 
 KEEPER = Definitions

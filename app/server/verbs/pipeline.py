@@ -131,7 +131,7 @@ def _insert(attempt: Attempt) -> Written:
         if attempt.dry_run:
             if plane.store.get(type_.collection, call.namespace, name):
                 raise Stale
-            return Written(encode_object(obj), created=True)
+            return Written(encode_object(type_.as_if_stored(obj)), created=True)
         if obj["metadata"].get("resourceVersion", "0") != "0":
             raise Refused(
                 status.failure("resourceVersion should not be set on objects to be created")
@@ -169,7 +169,7 @@ def _replace(
         if not released and _is_unchanged(new, old) and record.layout == type_.stored_type.layout:
             return Written(encode_object(view.for_client(old)))
         if options.dry_run:
-            return Written(encode_object(view.for_client(new)))
+            return Written(encode_object(view.for_client(type_.as_if_stored(new))))
         stored = _store(call, record, None if released else new)
     if stored is not record:
         keeper.stored(record, stored)

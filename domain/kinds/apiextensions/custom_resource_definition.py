@@ -2,7 +2,8 @@
 
 from ...json_types import Object
 from ...objects.paths import put
-from ..rules import Facet, Rules, spec
+from ..rules import Facet, Rules, spec, with_old_metadata
+from . import validation
 from .lifecycle import terminating
 
 
@@ -29,7 +30,16 @@ V1 = Rules(
     prepare_create=_with_stored_version,
     prepare_update=_with_stored_version,
     generation=spec,
-    facets={"status": Facet()},
+    validate=validation.validate,
+    validate_update=validation.validate_update,
+    warnings=validation.warnings,
+    facets={
+        "status": Facet(
+            prepare=with_old_metadata,
+            validate=validation.validate_status,
+            unowned=(("spec",), ("metadata",)),
+        )
+    },
     update_needs_version=True,
     terminate=terminating,
 )

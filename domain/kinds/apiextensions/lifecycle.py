@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 
 from ...json_types import Object
-from ...objects.paths import put, with_metadata
+from ...objects.paths import dig, put, with_metadata
 from ...objects.wording import join_problems, quote
 from ..rules import Occasion
+from .approval import approval_verdict
 
 NAMES_ACCEPTED, ESTABLISHED, TERMINATING = "NamesAccepted", "Established", "Terminating"
+_APPROVED = "KubernetesAPIApprovalPolicyConformant"
 CLEANUP = "customresourcecleanup.apiextensions.k8s.io"
 _CONFLICTS = {
     "plural": "PluralConflict",
@@ -25,6 +27,13 @@ def _conditions(definition: Object) -> list[Object]:
 
 def holds(definition: Object, type_: str) -> bool:
     return any(c["type"] == type_ and c["status"] == "True" for c in _conditions(definition))
+
+
+def is_servable(definition: Object) -> bool:
+    """Anyone who may write `status` can claim that it is established, with any names or none."""
+    names = definition["status"]["acceptedNames"]
+    is_named = names["kind"] and names["plural"] == definition["spec"]["names"]["plural"]
+    return bool(is_named) and holds(definition, ESTABLISHED)
 
 
 def with_condition(
@@ -62,13 +71,29 @@ def settled(definition: Object, others: Sequence[Object], now: str) -> Object:
     named = reason == "NoConflicts"
     definition = put(definition, ("status", "acceptedNames"), accepted)
     definition = with_condition(definition, NAMES_ACCEPTED, named, reason, message, now)
-    if holds(definition, ESTABLISHED):
-        return definition
-    if named:
-        reason, message = "InitialNamesAccepted", "the initial names have been accepted"
-    else:
-        reason, message = "NotAccepted", "not all names are accepted"
-    return with_condition(definition, ESTABLISHED, named, reason, message, now)
+    if not holds(definition, ESTABLISHED):
+        definition = with_condition(definition, ESTABLISHED, *_establishment(definition), now)
+    if verdict := approval_verdict(definition):
+        definition = with_condition(definition, _APPROVED, *verdict, now)
+    return definition
+
+
+def _establishment(definition: Object) -> tuple[bool, str, str]:
+    if not holds(definition, NAMES_ACCEPTED):
+        return False, "NotAccepted", "not all names are accepted"
+    if bundle_problem(definition):
+        return False, "InvalidCABundle", "The conversion webhook CABundle is invalid"
+    return True, "InitialNamesAccepted", "the initial names have been accepted"
+
+
+def bundle_problem(definition: Object) -> str | None:
+    """What is wrong with the CA bundle of the conversion webhook."""
+    bundle = dig(definition, "spec", "conversion", "webhook", "clientConfig", "caBundle")
+    if not bundle:
+        return None
+    from ..certificates.pem import authority_problem
+
+    return authority_problem(bundle)
 
 
 def terminating(definition: Object, occasion: Occasion) -> Object:
@@ -83,6 +108,17 @@ def terminating(definition: Object, occasion: Occasion) -> Object:
 def awaits_cleanup(definition: Object) -> bool:
     metadata = definition["metadata"]
     return "deletionTimestamp" in metadata and CLEANUP in metadata.get("finalizers", ())
+
+
+def clearing(definition: Object, problems: Sequence[str], now: str) -> Object:
+    """The definition while objects of it remain. `problems` are why some could not be deleted."""
+    if not awaits_cleanup(definition):
+        return definition
+    reason, message = "InstanceDeletionInProgress", "CustomResource deletion is in progress"
+    if problems:
+        reason = "InstanceDeletionFailed"
+        message = f"could not issue all deletes: {join_problems(problems)}"
+    return with_condition(definition, TERMINATING, True, reason, message, now)
 
 
 def cleared(definition: Object, now: str) -> Object:

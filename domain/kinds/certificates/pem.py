@@ -90,3 +90,19 @@ def certificate_problem(encoded: str) -> str | None:
         except (ValueError, x509.InvalidVersion):
             return "x509: malformed certificate"
     return None if blocks else "must contain at least one CERTIFICATE PEM block"
+
+
+def authority_problem(encoded: str) -> str | None:
+    """Why a CA bundle gives nothing to trust."""
+    from cryptography import x509
+
+    problem = "unable to parse bytes as PEM block"
+    for block in _blocks(encoded):
+        if block.label == "CERTIFICATE" and not block.has_headers:
+            try:
+                x509.load_der_x509_certificate(block.content)
+            except (ValueError, x509.InvalidVersion):
+                problem = "failed to parse certificate: x509: malformed certificate"
+            else:
+                return None
+    return f"unable to load root certificates: {problem}"

@@ -9,7 +9,7 @@ from ...objects.wording import go_value
 from ..rules import Path, Scaling
 
 _MOST_REPLICAS = 2**31 - 1
-_GO_TYPES = {
+GO_TYPES = {
     bool: "bool",
     int: "int64",
     float: "float64",
@@ -44,11 +44,11 @@ def _access_problem(obj: Object, json_path: str, wanted: type) -> str | None:
         if type(value) is not dict:
             return _mistyped(keys[:depth], value, "map[string]interface{}")
         value = value[key]
-    return None if type(value) is wanted else _mistyped(keys, value, _GO_TYPES[wanted])
+    return None if type(value) is wanted else _mistyped(keys, value, GO_TYPES[wanted])
 
 
 def _mistyped(keys: Path, value: Json, wanted: str) -> str:
-    found = f"{go_value(value)} is of the type {_GO_TYPES[type(value)]}"
+    found = f"{go_value(value)} is of the type {GO_TYPES[type(value)]}"
     return f".{'.'.join(keys)} accessor error: {found}, expected {wanted}"
 
 
