@@ -55,7 +55,7 @@ def over_tls(kubeconfig: Path) -> Iterator[Send]:
 
 @contextmanager
 def real(folder: Path) -> Iterator[Send]:
-    """Keys and certificates in `folder` are reused, so making them counts in the first start only."""
+    """Keys and certificates in `folder` are reused, so only the first start makes them."""
     rmtree(folder / "etcd-data", ignore_errors=True)
     try:
         subprocess.run([REAL_CLUSTER, "up", folder], check=True, stdout=subprocess.DEVNULL)
@@ -116,7 +116,8 @@ def cold_start(name: str, folder: Path) -> float:
     """Seconds from starting a new process to its first list of namespaces."""
     began = time.perf_counter()
     if name in _FIRST_ANSWER:
-        program = f"import kubeling; cluster = kubeling.Cluster(); print({_FIRST_ANSWER[name]}, flush=True)"
+        answer = _FIRST_ANSWER[name]
+        program = f"import kubeling; cluster = kubeling.Cluster(); print({answer}, flush=True)"
         with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as child:
             assert child.stdout and child.stdout.readline().strip() == b"200"
             return time.perf_counter() - began

@@ -45,8 +45,7 @@ with kubeling.Cluster() as cluster:
     watcher, since = watch.Watch(), original.metadata.resource_version
     for event in watcher.stream(apps.list_namespaced_deployment, "shop", resource_version=since):
         spec = event["object"].spec
-        print(
-            f"  {event['type']:<8} replicas={spec.replicas} {spec.template.spec.containers[0].image}"
-        )
+        image = spec.template.spec.containers[0].image
+        print(f"  {event['type']:<8} replicas={spec.replicas} {image}")
         if event["type"] == "DELETED":
             watcher.stop()
