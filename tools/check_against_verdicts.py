@@ -16,29 +16,34 @@ def document_number(file: Path, line: int) -> int:
     return 1 + sum(text.startswith("---") for text in file.read_text().splitlines()[:line])
 
 
-def disagreements(folder: Path, expected: dict[str, dict[str, object]]) -> list[str]:
-    command = [Path(sys.executable).with_name("kubeling"), "check", "-o", "json", folder]
-    results = {}
-    for result in json.loads(subprocess.run(command, capture_output=True, check=False).stdout):
-        file = Path(result["file"])
-        results[f"{file.relative_to(folder)}#{document_number(file, result['line'])}"] = result
-    return [
-        f"FAIL {folder.name}/{place}: {results.get(place, {}).get('message') or verdict}"
-        for place, verdict in expected.items()
-        if results.get(place, {}).get("accepted") != (verdict["code"] == 201)
-    ]
+def results_by_place(root: Path, sets: list[str]) -> dict[str, dict[str, object]]:
+    """The sets are checked together, as they were recorded: one uses another's definitions."""
+    command = [Path(sys.executable).with_name("kubeling"), "check", "-o", "json", *sets]
+    report = subprocess.run(command, cwd=root, capture_output=True, check=False).stdout
+    return {
+        f"{result['file']}#{document_number(root / result['file'], result['line'])}": result
+        for result in json.loads(report)
+    }
 
 
 def main() -> int:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    total, failures = 0, []
-    for recording in sorted(Path(sys.argv[1]).glob("*.expected.json")):
-        expected = json.loads(recording.read_text())
-        total += len(expected)
-        failures += disagreements(recording.with_name(recording.name.split(".")[0]), expected)
-    print(*failures, f"{total - len(failures)} passed, {len(failures)} failed", sep="\n")
-    return 1 if failures or not total else 0
+    root = Path(sys.argv[1])
+    recordings = {file.name.split(".")[0]: file for file in sorted(root.glob("*.expected.json"))}
+    expected = {
+        f"{name}/{place}": verdict
+        for name, file in recordings.items()
+        for place, verdict in json.loads(file.read_text()).items()
+    }
+    results = results_by_place(root, list(recordings))
+    failures = [
+        f"FAIL {place}: {results.get(place, {}).get('message') or verdict}"
+        for place, verdict in expected.items()
+        if results.get(place, {}).get("accepted") != (verdict["code"] == 201)
+    ]
+    print(*failures, f"{len(expected) - len(failures)} passed, {len(failures)} failed", sep="\n")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":

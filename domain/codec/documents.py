@@ -16,6 +16,7 @@ from returns.result import Failure
 
 from ..json_types import Json, Object
 from ..nesting import MAX_DEPTH, nests_deeper
+from ..schema.scalars import plain_number
 from .yaml import YamlDocument, YamlError, read_yaml_text
 
 Steps = tuple[str | int, ...]
@@ -215,7 +216,8 @@ def _integer(text: str) -> int | float:
 
 
 def _finite(text: str) -> float:
-    return float(text) if math.isfinite(float(text)) else _no_number(text)
+    """kubectl sends `80.0` on as `80`."""
+    return plain_number(float(text)) if math.isfinite(float(text)) else _no_number(text)
 
 
 def _no_number(text: str) -> NoReturn:

@@ -209,3 +209,12 @@ def test_a_spoiled_request_line_never_breaks_the_server(method, path, tail, quer
     target = f"{path}{tail}?{'&'.join(f'{key}={value}' for key, value in query.items())}"
     with populated() as cluster:
         assert_sound(cluster, kubeling.Request(method, target, body))
+
+
+@pytest.mark.parametrize("number", ["2.0", "2e0 ", "20e-1\n"])
+def test_json_sent_as_yaml_has_yamls_whole_numbers(cluster, number):
+    body = json.dumps(deployment("a")).replace(
+        '{"selector"', f'{{"replicas": {number}, "selector"', 1
+    )
+    assert ask(cluster.api, "POST", DEPLOYMENTS, body, JSON)[0] == 400
+    assert ask(cluster.api, "POST", DEPLOYMENTS, body, YAML)[1]["spec"]["replicas"] == 2

@@ -256,8 +256,9 @@ def test_what_kubectl_exports_is_accepted(results, cluster):
         WEB.replace("\n", "\r\n").encode("utf-16"),
         f"---\n# nothing\n---\n{WEB}---\n",
         json.dumps(yaml.safe_load(WEB), indent="\t"),
+        json.dumps(yaml.safe_load(WEB.replace("replicas: 1", "replicas: 1.0"))),
     ],
-    ids=["bom", "powershell", "empty-documents", "json"],
+    ids=["bom", "powershell", "empty-documents", "json", "whole-floats"],
 )
 def test_files_as_people_save_them_give_the_same_result(results, saved):
     assert [entry["object"]["spec"] for entry in results(saved)] == [

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+import orjson
 from returns.result import Failure, Result, Success
 
 from ....domain.codec.json import decode_json
@@ -46,7 +47,7 @@ def json_document(data: bytes) -> Result[Document, str]:
 def yaml_document(data: bytes) -> Result[Document, str]:
     """Most YAML that programs send is JSON, which is far quicker to read."""
     as_json = decode_json(data).value_or(None) if data.lstrip().startswith(b"{") else None
-    if as_json and not as_json.duplicates and not _has_whole_float(data):
+    if as_json and not as_json.duplicates and not _may_hold_whole_float(as_json.value):
         return Success(Document(as_json.value))
     from ....domain.codec.yaml import read_yaml
 
@@ -57,9 +58,10 @@ def yaml_document(data: bytes) -> Result[Document, str]:
     return Success(Document(yaml.value, yaml.duplicates, from_yaml=True))
 
 
-def _has_whole_float(data: bytes) -> bool:
-    """Read as YAML, `2.0` is the integer 2."""
-    return b".0," in data or b".0}" in data
+def _may_hold_whole_float(value: Json) -> bool:
+    """Read as YAML, `2.0` and `2e0` are the integer 2."""
+    text = orjson.dumps(value)
+    return b".0," in text or b".0}" in text or b".0]" in text
 
 
 def _protobuf_document(call: Call, type_: ResourceType) -> Result[Document, str]:
