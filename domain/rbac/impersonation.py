@@ -8,7 +8,7 @@ from returns.result import Failure, Result, Success
 
 from ..objects.user import User
 from .attributes import Attributes
-from .subjects import AUTHENTICATED, UNAUTHENTICATED, account_groups, account_of
+from .subjects import ANONYMOUS, AUTHENTICATED, UNAUTHENTICATED, account_groups, account_of
 
 _EXTRA = "impersonate-extra-"
 _AUTHENTICATION = "authentication.k8s.io"
@@ -56,7 +56,7 @@ def _needs(asked: User) -> list[Attributes]:
 def _groups(asked: User) -> tuple[str, ...]:
     account = account_of(asked.name)
     groups = asked.groups or (account_groups(account[0]) if account else ())
-    implied = UNAUTHENTICATED if asked.name == "system:anonymous" else AUTHENTICATED
+    implied = UNAUTHENTICATED if asked.name == ANONYMOUS.name else AUTHENTICATED
     return groups if implied in groups or UNAUTHENTICATED in groups else (*groups, implied)
 
 

@@ -6,6 +6,7 @@ from ..objects.user import User
 
 MASTERS = "system:masters"
 AUTHENTICATED, UNAUTHENTICATED = "system:authenticated", "system:unauthenticated"
+ANONYMOUS = User("system:anonymous", (UNAUTHENTICATED,))
 _ACCOUNT = "system:serviceaccount:"
 
 

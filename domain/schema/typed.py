@@ -29,6 +29,7 @@ _KEPT_IF_EMPTY = (
     "[]autoscaling.v2.HPAScalingPolicy",
     "[]discovery.v1.Endpoint",
     "[]discovery.v1.EndpointPort",
+    "[]rbac.v1.PolicyRule",
 )
 
 

@@ -9,6 +9,7 @@ from ....domain.objects.paths import with_metadata, without
 from ....domain.objects.status import Subject
 from ....domain.objects.times import format_time
 from ....domain.objects.wording import quote
+from ....domain.rbac.subjects import ANONYMOUS
 from ....domain.rbac.tokens import OWN_AUDIENCES, claims_for, looks_issued, reference
 from ....ports.kube_api import Response
 from ..access.credentials import sign, verify
@@ -102,9 +103,13 @@ def review(call: Call) -> Response:
 
 
 def _verdict(plane: Plane, spec: Object) -> Object:
-    if not looks_issued(spec["token"]):
+    # The real server reads the token as it would read a header.
+    token, wanted = spec["token"].rstrip().partition(" ")[0], spec.get("audiences", OWN_AUDIENCES)
+    if not token:
+        return {"authenticated": True, "user": ANONYMOUS.as_object(), "audiences": wanted}
+    if not looks_issued(token):
         return {"error": _INVALID}
-    verified = verify(plane, spec["token"], spec.get("audiences", OWN_AUDIENCES))
+    verified = verify(plane, token, wanted)
     if isinstance(verified, Failure):
         return {"error": f"[{_INVALID}, {verified.failure()}]"}
     user, audiences = verified.unwrap()

@@ -3,10 +3,8 @@
 from ...json_types import Object
 from ...objects.field_errors import Errors, invalid, required
 from ...objects.metadata import validate_label_selector
-from ...objects.names import path_segment
 from ..checks import each
-from ..rules import Rules
-from .common import validate_rules
+from .common import role_rules, validate_rules
 
 _SELECTORS = "aggregationRule.clusterRoleSelectors"
 
@@ -25,4 +23,4 @@ def _validate(role: Object) -> Errors:
             yield invalid(path, None, "invalid label selector.")
 
 
-V1 = Rules(name=path_segment, validate=_validate, created_by_update=True)
+V1 = role_rules(_validate)

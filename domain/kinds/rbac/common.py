@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ...json_types import Object
-from ...objects.field_errors import FieldError, invalid, not_supported, required
+from ...objects.field_errors import Errors, FieldError, invalid, not_supported, required
 from ...objects.names import dns_subdomain, path_segment
 from ..checks import each, one_of, present, required_name
 from ..rules import Rules
@@ -30,6 +30,21 @@ def validate_rules(role: Object, *, namespaced: bool) -> Iterator[FieldError]:
         for key, noun in (("apiGroups", "api group"), ("resources", "resource")):
             if not rule.get(key):
                 yield required(f"{path}.{key}", f"resource rules must supply at least one {noun}")
+
+
+def _without_empty_rules(role: Object, *_: object) -> Object:
+    """`rules: []` has an owner, but is stored as null."""
+    return role if role.get("rules") else {**role, "rules": None}
+
+
+def role_rules(validate: Callable[[Object], Errors]) -> Rules:
+    return Rules(
+        name=path_segment,
+        prepare_create=_without_empty_rules,
+        prepare_update=_without_empty_rules,
+        validate=validate,
+        created_by_update=True,
+    )
 
 
 def _validate_subject(subject: Object, path: str, namespaced: bool) -> Iterator[FieldError]:

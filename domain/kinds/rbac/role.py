@@ -2,10 +2,6 @@
 
 from functools import partial
 
-from ...objects.names import path_segment
-from ..rules import Rules
-from .common import validate_rules
+from .common import role_rules, validate_rules
 
-V1 = Rules(
-    name=path_segment, validate=partial(validate_rules, namespaced=True), created_by_update=True
-)
+V1 = role_rules(partial(validate_rules, namespaced=True))

@@ -11,6 +11,14 @@
         metadata: {name: r-$id}
         aggregationRule: {clusterRoleSelectors: [{}, {matchLabels: {a: b c}}, {matchExpressions: [{key: a, operator: Near}]}]}
 
+- name: empty-rules-have-an-owner
+  steps:
+    - {request: *roles, body: {metadata: {name: a}, rules: []}}
+    - request: PATCH /apis/rbac.authorization.k8s.io/v1/namespaces/$ns/roles/a
+      query: {fieldManager: other}
+      headers: {Content-Type: application/apply-patch+yaml}
+      body: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, rules: [{apiGroups: [''], resources: [pods], verbs: [get]}]}
+
 - name: broken-bindings
   steps:
     - request: &bindings POST /apis/rbac.authorization.k8s.io/v1/namespaces/$ns/rolebindings
@@ -167,6 +175,7 @@
   steps:
     - {request: &token-review POST /apis/authentication.k8s.io/v1/tokenreviews, body: {}}
     - {request: *token-review, body: {spec: {token: a.b.c}}}
+    - {request: *token-review, body: {spec: {token: ' '}}}
     - *account
     - request: *pods
       body: {metadata: {name: p}, spec: {serviceAccountName: a, nodeName: absent, containers: *containers}}
