@@ -77,7 +77,7 @@ def test_objects_and_their_lines(data, expected):
         ("%YAML 1.1\n---\n", 1, "directives"),
         (f"{A}a: .nan", 3, "put the value in quotes"),
         ('{\n"a": 1\n"b": 2}', 3, "invalid JSON: Expecting ',' delimiter"),
-        pytest.param('{"a":' * 100_000, 1, "nested more than 250 levels", id="deep"),
+        pytest.param('{"a":' * 100_000, 1, "nested more than 200 levels", id="deep"),
     ],
 )
 def test_a_cause_says_what_to_do(text, line, cause):
