@@ -10,10 +10,17 @@ if TYPE_CHECKING:
     from .app.server.admission.functions import AdmissionRequest as AdmissionRequest
     from .app.server.admission.functions import Mutator as Mutator
     from .app.server.admission.functions import Validator as Validator
+    from .app.server.coded.resource import Resource as Resource
+    from .app.server.coded.subresources import Subresource as Subresource
+    from .app.server.coded.subresources import SubresourceRequest as SubresourceRequest
     from .ports.clock import Clock as Clock
     from .ports.entropy import Entropy as Entropy
     from .ports.fetcher import Fetch as Fetch
     from .ports.fetcher import Fetcher as Fetcher
+    from .ports.journal import Change as Change
+    from .ports.journal import Journal as Journal
+    from .ports.journal import Key as Key
+    from .ports.journal import Snapshot as Snapshot
     from .ports.kube_api import KubeApi as KubeApi
     from .ports.kube_api import Request as Request
     from .ports.kube_api import Response as Response
@@ -23,17 +30,24 @@ if TYPE_CHECKING:
 _HOMES = {
     "AdmissionRequest": ".app.server.admission.functions",
     "ApiError": ".app.client.errors",
+    "Change": ".ports.journal",
     "Client": ".app.cluster",
     "Clock": ".ports.clock",
     "Cluster": ".app.cluster",
     "Entropy": ".ports.entropy",
     "Fetch": ".ports.fetcher",
     "Fetcher": ".ports.fetcher",
+    "Journal": ".ports.journal",
+    "Key": ".ports.journal",
     "KubeApi": ".ports.kube_api",
     "Mutator": ".app.server.admission.functions",
     "Request": ".ports.kube_api",
+    "Resource": ".app.server.coded.resource",
     "Response": ".ports.kube_api",
+    "Snapshot": ".ports.journal",
     "Stream": ".ports.kube_api",
+    "Subresource": ".app.server.coded.subresources",
+    "SubresourceRequest": ".app.server.coded.subresources",
     "Validator": ".app.server.admission.functions",
 }
 __all__ = list(_HOMES)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from os import PathLike, fspath
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from ..adapters.file.schemas import PACKAGED
 from ..adapters.system.sources import SystemClock, SystemEntropy
@@ -15,7 +15,7 @@ from .client import sources
 from .client.impersonation import Impersonating
 from .client.verbs import MANAGER, Objects, Verbs
 from .install import Handle, Installable
-from .server.plane import MAX_BODY, Plane
+from .server.plane import MAX_BODY, Plane, load_part
 from .server.server import Server
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from ..adapters.http.server import LoopbackServer
     from ..adapters.http.transport import Transport
     from ..ports.fetcher import Fetcher
+    from ..ports.journal import Journal
+    from .wiring.journals import OwnJournal
 
 Source: TypeAlias = PathLike[str] | str | bytes | Object
 
@@ -128,12 +130,29 @@ class _LazyHttp:
             self._fetcher.close()
 
 
+def _files_at(
+    path: PathLike[str] | str | None, format_: str | None, journal: "Journal | None"
+) -> "OwnJournal | None":
+    if path is None:
+        if format_ is not None:
+            raise ValueError("a format needs a path")
+        return None
+    if journal is not None:
+        raise ValueError("give a path or a journal, not both")
+    from .wiring.journals import open_journal
+
+    return open_journal(path, format_)
+
+
 class Cluster(Client):
     """A Kubernetes API server in this process. It has no thread, socket or key until `serve`."""
 
     def __init__(
         self,
         *,
+        path: PathLike[str] | str | None = None,
+        format: Literal["sqlite", "yaml"] | None = None,
+        journal: "Journal | None" = None,
         clock: Clock | None = None,
         entropy: Entropy | None = None,
         fetcher: "Fetcher | None" = None,
@@ -142,16 +161,25 @@ class Cluster(Client):
     ) -> None:
         if max_body < 1:
             raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
-        plane = Plane(PACKAGED, clock or SystemClock(), entropy or SystemEntropy(), max_body)
-        self._server = Server(plane)
+        self._http = _LazyHttp()
+        self._files = _files_at(path, format, journal)
+        journal = self._files or journal
+        try:
+            clock, entropy = clock or SystemClock(), entropy or SystemEntropy()
+            plane = Plane(PACKAGED, clock, entropy, max_body, journal)
+            plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
+            for service, url in (services or {}).items():
+                plane.outside.map_service(service, url)
+            make_server = Server if journal is None else load_part("durability").DurableServer
+            self._server: Server = make_server(plane)
+        except BaseException:
+            if self._files:
+                self._files.close()
+            raise
         self._listeners: list[LoopbackServer] = []
         super().__init__(self._server)
         self._may_block = self._server.may_block
         self._plane = plane
-        self._http = _LazyHttp()
-        plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
-        for service, url in (services or {}).items():
-            self.map_service(service, url)
 
     def map_service(self, service: str, url: str | None) -> None:
         """Call `url` for webhooks that name the Service `NAMESPACE/NAME` or `NAMESPACE/NAME:PORT`.
@@ -176,11 +204,15 @@ class Cluster(Client):
             accepts_token=self._server.accepts_token,
         )
         self._listeners.append(listener)
+        if self._files:
+            self._files.lock.sign(f"; reach it with the kubeconfig {listener.kubeconfig}")
         return listener
 
     def close(self) -> None:
         """End all watches and stop all listeners. Later requests get 503."""
         self._server.close()
+        if self._files:
+            self._files.close()
         self._http.close()
         while self._listeners:
             self._listeners.pop().close()

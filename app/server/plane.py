@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import orjson
 
@@ -17,6 +17,10 @@ from .catalog.built_in import built_ins_of
 from .catalog.catalog import Catalog
 from .outside import Outside
 from .store.startup import new_store
+from .store.store import Store
+
+if TYPE_CHECKING:
+    from ...ports.journal import Journal
 
 T = TypeVar("T")
 
@@ -30,16 +34,27 @@ def load_part(module: str) -> Any:
 
 class Plane:
     def __init__(
-        self, schemas: SchemaSource, clock: Clock, entropy: Entropy, max_body: int = MAX_BODY
+        self,
+        schemas: SchemaSource,
+        clock: Clock,
+        entropy: Entropy,
+        max_body: int = MAX_BODY,
+        journal: "Journal | None" = None,
     ) -> None:
         self.clock, self.entropy, self.max_body = clock, entropy, max_body
         self.catalog = Catalog(built_ins_of(schemas))
         self.outside = Outside()
+        # False in a hybrid whose namespaces are upstream: then every namespace counts as present.
+        self.has_namespaces = True
         self._second = (-1, "")
         self._parts: dict[object, Any] = {}
         self._derived: dict[object, tuple[tuple[int, ...], Any]] = {}
-        startup = schemas.digest("startup")
-        self.store = new_store(startup, self.now(), entropy.take(UID_BYTES), self._draft)
+        self.store: Store
+        if journal is None:
+            startup = schemas.digest("startup")
+            self.store = new_store(startup, self.now(), entropy.take(UID_BYTES), self._draft)
+        else:
+            self.store = load_part("store.durable").DurableStore(self, journal)
 
     def _draft(self, obj: Object) -> Record:
         type_ = self.catalog.type_of_kind(obj["apiVersion"], obj["kind"])

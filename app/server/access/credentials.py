@@ -10,7 +10,7 @@ from ..plane import Plane
 
 
 def _new_key(plane: Plane) -> bytes:
-    return plane.entropy.take(tokens.KEY_BYTES)
+    return plane.store.signing_key(plane.entropy.take(tokens.KEY_BYTES))
 
 
 def sign(plane: Plane, claims: Object) -> str:

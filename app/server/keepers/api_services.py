@@ -14,6 +14,10 @@ class ApiServices(Keeper):
             assert type_ is not None
             amend(self.plane, type_, after.name, self._judged, subresource="status")
 
+    def mend(self) -> None:
+        for record in self.plane.store.page("apiservices.apiregistration.k8s.io").records:
+            self.stored(None, record)
+
     def _judged(self, api_service: Object) -> Object:
         target = api_service["spec"].get("service")
         exists = bool(target and self.plane.find("services", target["name"], target["namespace"]))

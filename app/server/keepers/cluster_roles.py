@@ -37,6 +37,11 @@ class ClusterRoles(Keeper):
             for _ in self._gatherers:
                 stale = [other for each in dict.fromkeys(stale) for other in self._fill(each)]
 
+    def mend(self) -> None:
+        for record in self._records():
+            if record.name in self._gatherers:
+                self.stored(None, record)
+
     def _records(self) -> list[Record]:
         return self.plane.store.page(self._type.collection).records
 

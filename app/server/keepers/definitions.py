@@ -4,20 +4,23 @@ The lock covers the catalog and the server's own writes to definitions. Custom o
 outside it, because that may call a conversion webhook.
 """
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from threading import Lock
 
 from ....domain.json_types import Object
 from ....domain.kinds.apiextensions import lifecycle
 from ....domain.kinds.apiextensions.serving import local_api_service
+from ....domain.objects.field_errors import FieldError
 from ....domain.objects.record import Record
 from ....domain.objects.user import API_SERVER
 from ....domain.routing.options import delete_options
+from ..admission.attempt import Attempt
 from ..call import Call
 from ..catalog.custom import CustomType, custom_types, relabelled
+from ..coded.registry import Registry
 from ..plane import Plane, load_part
 from ..refusal import Refused
-from ..store.store import Stale
+from ..store.store import NotStored, Stale
 from .housekeeping import amend, insert
 from .keeper import Keeper
 
@@ -34,11 +37,34 @@ class Definitions(Keeper):
         # By definition, all of its versions, served or not.
         self._versions: dict[str, list[CustomType]] = {}
 
+    def reserve(self, attempt: Attempt) -> AbstractContextManager[Object]:
+        return self.plane.part(Registry).arriving(attempt.object)
+
+    def errors(self, new: Object, old: Object | None) -> list[FieldError]:
+        return self.plane.part(Registry).definition_errors(new)
+
     def stored(self, before: Record | None, after: Record | None) -> None:
         record = after or before
         assert record is not None
         if self._settle(record.name):
             self._clear(record.name)
+
+    def mend(self) -> None:
+        plane = self.plane
+        records = plane.store.page(self._type.collection).records
+        with self._lock:  # names stay with those that hold them, in whatever order they are served
+            for record in records:
+                names = self._type.load(record)["status"]["acceptedNames"]
+                self._accepted.setdefault(record.name.partition(".")[2], {})[record.name] = names
+        for record in records:
+            self.stored(None, record)
+        listed = [each["spec"] for each in plane.objects("apiservices.apiregistration.k8s.io")]
+        wanted = [f"{spec['group']}/{spec['version']}" for spec in listed if spec.get("group")]
+        with self._lock:
+            wanted += [type_.api_version for types in self._versions.values() for type_ in types]
+            for api_version in dict.fromkeys(wanted):
+                if api_version not in plane.catalog.built_ins.api_versions:
+                    self._register(api_version)
 
     def admits(self, type_: CustomType) -> bool:
         """Whether the definition that brought `type_` is still there, and is to stay."""
@@ -173,7 +199,7 @@ class Definitions(Keeper):
         """Objects that nobody can reach any more must not come back with a new definition."""
         store = self.plane.store
         for record in store.page(name).records:
-            with suppress(Stale):
+            with suppress(Stale, NotStored):
                 store.remove(name, record)
 
 

@@ -19,6 +19,9 @@ _MANAGER = "api-priority-and-fairness-config-consumer-v1"
 
 class FlowControl(Keeper):
     def stored(self, before: Record | None, after: Record | None) -> None:
+        self.mend()
+
+    def mend(self) -> None:
         type_ = self.plane.catalog.type_of_kind("flowcontrol.apiserver.k8s.io/v1", "FlowSchema")
         assert type_ is not None
         for record in self.plane.store.page(type_.collection, None).records:

@@ -1,4 +1,8 @@
-"""Writes that the server makes for itself. They skip admission, so a lock may be held over them."""
+"""Writes that the server makes for itself. They skip admission, so a lock may be held over them.
+
+They follow from a client's write that is stored already, so one that the journal refuses is not an
+error here: the keeper goes on, and is asked to `mend` later.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,7 +15,7 @@ from ....domain.patch.managers import track_update
 from ..call import Call
 from ..catalog.resource_type import ResourceType
 from ..plane import Plane
-from ..store.store import Stale
+from ..store.store import NotStored, Stale
 from ..verbs.views import view_of
 
 _MANAGER = "kube-apiserver"
@@ -28,7 +32,7 @@ def insert(plane: Plane, type_: ResourceType, obj: Object) -> bool:
     """Store a whole, valid object, unless its name is taken."""
     obj = _tracked(plane, type_, "", type_.blank, obj)
     obj = with_metadata(obj, uid=plane.new_uid(), creationTimestamp=plane.now())
-    with suppress(Stale):
+    with suppress(Stale, NotStored):
         plane.store.swap(type_.collection, None, type_.draft(obj))
         return True
     return False
@@ -54,11 +58,15 @@ def amend(
         new = change(old)
         if new == old:
             return old
-        with suppress(Stale):
+        try:
             if new is None or is_released(new, old):
                 plane.store.remove(type_.collection, record)
                 return None
             new = new if tracked else _tracked(plane, type_, subresource, old, new)
             stored = plane.store.swap(type_.collection, record, type_.draft(new))
             return with_metadata(new, resourceVersion=str(stored.revision))
+        except Stale:
+            continue
+        except NotStored:
+            return old if new is None or is_released(new, old) else new
     return None

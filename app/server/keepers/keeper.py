@@ -47,7 +47,12 @@ class Keeper:
         Calls for racing writes may come in any order; the store has the truth.
         """
 
+    def mend(self) -> None:
+        """Do whatever `stored` may have left undone: at opening, and after a journal has failed."""
+
 
 def keeper_of(plane: Plane, type_: ResourceType) -> Keeper:
+    if type_.in_code:
+        return plane.part(Keeper)
     module = "custom_objects" if type_.definition else _KEEPERS.get(type_.collection)
     return plane.part(load_part(f"keepers.{module}").KEEPER if module else Keeper)

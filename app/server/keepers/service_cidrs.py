@@ -9,9 +9,11 @@ from .keeper import Keeper
 class ServiceCidrKeeper(Keeper):
     def stored(self, before: Record | None, after: Record | None) -> None:
         if after is None and before is not None and before.name == DEFAULT_NAME:
-            type_ = self.plane.catalog.type_of_kind("networking.k8s.io/v1", "ServiceCIDR")
-            assert type_ is not None
-            insert(self.plane, type_, default_service_cidr(self.plane.now()))
+            self.mend()
+
+    def mend(self) -> None:
+        type_ = self.plane.catalog.type("networking.k8s.io/v1", "servicecidrs")
+        insert(self.plane, type_, default_service_cidr(self.plane.now()))
 
 
 KEEPER = ServiceCidrKeeper

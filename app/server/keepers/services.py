@@ -16,7 +16,7 @@ import orjson
 from ....domain.json_types import Object
 from ....domain.kinds.addresses import SERVICE_RANGE, Network
 from ....domain.kinds.core.services import allocation
-from ....domain.kinds.networking.ip_address import address_of_service
+from ....domain.kinds.networking.ip_address import MANAGED_BY, address_of_service
 from ....domain.kinds.networking.service_cidr import usable_ranges
 from ....domain.objects.record import Record
 from ..admission.attempt import Attempt
@@ -96,6 +96,41 @@ class ServiceKeeper(Keeper):
         if record := after or before:
             with self._lock:
                 self._catch_up(record.namespace, record.name)
+
+    def mend(self) -> None:
+        plane = self.plane
+        type_ = plane.catalog.type("networking.k8s.io/v1", "ipaddresses")
+        with self._lock:
+            for record in plane.store.page(_SERVICES).records:
+                self._complete(record)
+            holders = {each.address: key for key, each in self._holdings.items() if each.address}
+            for record in plane.store.page(_ADDRESSES).records:
+                is_ours = MANAGED_BY.items() <= record.labels.items()
+                if holders.pop(record.name, None) is None and is_ours:
+                    amend(plane, type_, record.name, lambda _: None)
+            for address, key in holders.items():
+                insert(plane, type_, address_of_service(address, *key))
+
+    def _complete(self, record: Record) -> None:
+        """A service that was written by hand may lack its address or node ports."""
+        plane, key = self.plane, (record.namespace, record.name)
+        type_, seed = plane.catalog.type("v1", _SERVICES), int.from_bytes(plane.entropy.take(8))
+        service = type_.load(record)
+        if not allocation.lacks_any(service):
+            return
+        self._note(key, None)
+        own = allocation.held_address(service)
+        claims = self._claims
+        supply = allocation.Supply(() if own else claims, claims, seed, False, _ranges(plane))
+        if whole := allocation.allocate(service, None, supply).value_or(None):
+            amend(
+                plane,
+                type_,
+                record.name,
+                lambda found: whole if found == service else found,
+                namespace=record.namespace,
+            )
+        self._note(key, plane.store.get(_SERVICES, *key))
 
     def _note(self, key: tuple[str, str], record: Record | None) -> _Holding:
         self._claims.change(self._holdings.pop(key, _Holding()), -1)

@@ -10,6 +10,7 @@ from threading import Lock
 from typing import NamedTuple
 
 from ....domain.objects.record import Record
+from ..refusal import Refused
 from .history import Change, History, Limits
 from .index import Index
 
@@ -19,6 +20,10 @@ _BATCH = 256
 
 class Stale(Exception):
     """The object is no longer what the writer read."""
+
+
+class NotStored(Refused):
+    """The journal did not take a change, so nothing has changed."""
 
 
 class Forgotten(Exception):
@@ -34,10 +39,10 @@ class Page(NamedTuple):
     remaining: int
 
 
-class _Collection:
-    def __init__(self, records: Iterable[Record], limits: Limits) -> None:
+class Collection:
+    def __init__(self, records: Iterable[Record], limits: Limits, horizon: int) -> None:
         self.index = Index()
-        newest = 0
+        newest = horizon
         for record in records:
             self.index.put(record)
             newest = max(newest, record.revision)
@@ -52,7 +57,7 @@ class Cursor:
 
     def __init__(
         self,
-        collection: _Collection,
+        collection: Collection,
         scope: tuple[str | None, str | None],
         revision: int,
         wake: Callable[[], None],
@@ -71,18 +76,22 @@ class Store:
         initial: Callable[[str], Iterable[Record]] = lambda _: (),
         revision: int = 1,
         limits: Limits = Limits(),  # noqa: B008 - immutable
+        horizon: int = 0,
     ) -> None:
-        """`initial` gives a resource's first records when it is first used, up to `revision`."""
-        self._initial, self._limits = initial, limits
-        self._collections: dict[str, _Collection] = {}
+        """`initial` gives a resource's first records when it is first used, up to `revision`.
+
+        What happened up to `horizon` is not known.
+        """
+        self._initial, self._limits, self._horizon = initial, limits, horizon
+        self._collections: dict[str, Collection] = {}
         self._lock = Lock()
         self._closed = False
         self.revision = revision
 
-    def _collection(self, resource: str) -> _Collection:
+    def _collection(self, resource: str) -> Collection:
         found = self._collections.get(resource)
         if found is None:
-            fresh = _Collection(self._initial(resource), self._limits)
+            fresh = Collection(self._initial(resource), self._limits, self._horizon)
             with self._lock:
                 found = self._collections.setdefault(resource, fresh)
         return found
@@ -103,6 +112,13 @@ class Store:
     def remove(self, resource: str, expected: Record) -> Record:
         """Returns the object's last state, at the revision of its removal."""
         return self._commit(resource, expected, expected, removed=True)
+
+    def mark_and_remove(self, resource: str, expected: Record, marked: Record) -> Record:
+        return self.remove(resource, self.swap(resource, expected, marked))
+
+    def signing_key(self, fresh: bytes) -> bytes:
+        """The key that tokens were signed with before a restart, or else `fresh`."""
+        return fresh
 
     def _commit(
         self, resource: str, expected: Record | None, draft: Record, removed: bool
@@ -204,7 +220,8 @@ class Store:
 
     def end_watches(self, resource: str) -> None:
         """Each watcher of `resource` ends once it has read what has happened."""
-        collection = self._collection(resource)
+        if (collection := self._collections.get(resource)) is None:
+            return
         with self._lock:
             collection.epoch += 1
             woken = [cursor for peers in collection.waiting.values() for cursor in peers]

@@ -87,12 +87,10 @@ def delete_object(call: Call, options: DeleteOptions, *, admit: bool = True) -> 
         attempt = Attempt(call, DELETE, type_, {}, old, options.dry_run, options.given)
         if record is None or old is None:
             raise Refused(status.not_found(type_.subject, call.name))
-        if admit:
-            chain.mutate(attempt)
         check_preconditions(call, options, old)
         outcome = _plan(call, options, old)
         if admit:
-            chain.validate(attempt)
+            _admit(attempt, outcome)
         if options.dry_run:
             return Deleted(outcome.marked or old, outcome.removed)
         try:
@@ -100,6 +98,19 @@ def delete_object(call: Call, options: DeleteOptions, *, admit: bool = True) -> 
         except Stale:
             continue
     raise Refused(status.conflict(type_.subject, call.name))
+
+
+def _admit(attempt: Attempt, outcome: Outcome) -> None:
+    """Admission is shown the options as the server has filled them in."""
+    rules, options = attempt.type.rules, dict(attempt.options)
+    if rules.grace and outcome.marked:
+        options["gracePeriodSeconds"] = outcome.marked["metadata"]["deletionGracePeriodSeconds"]
+    if rules.terminate and attempt.old:
+        uid = attempt.old["metadata"]["uid"]
+        options["preconditions"] = options.get("preconditions", {}) | {"uid": uid}
+    attempt = attempt._replace(options=options)
+    chain.mutate(attempt)
+    chain.validate(attempt)
 
 
 def check_preconditions(call: Call, options: DeleteOptions, obj: Object) -> None:
@@ -145,8 +156,9 @@ def _carry_out(call: Call, record: Record, old: Object, outcome: Outcome) -> Del
     type_, store = call.type, call.plane.store
     keeper, latest = keeper_of(call.plane, type_), record
     if outcome.marked is not None and outcome.marked != old:
-        latest = store.swap(type_.collection, record, type_.draft(outcome.marked))
-    if outcome.removed:
+        write = store.mark_and_remove if outcome.removed else store.swap
+        latest = write(type_.collection, record, type_.draft(outcome.marked))
+    elif outcome.removed:
         latest = store.remove(type_.collection, latest)
     if latest is not record:
         keeper.stored(record, None if outcome.removed else latest)

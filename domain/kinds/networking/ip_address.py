@@ -8,14 +8,12 @@ from ..checks import named, required_name
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
 
+MANAGED_BY = {"ipaddress.kubernetes.io/managed-by": "ipallocator.k8s.io"}
 _PARENT = "spec.parentRef"
 
 
 def address_of_service(address: str, namespace: str, name: str) -> Object:
-    labels = {
-        "ipaddress.kubernetes.io/ip-family": "IPv4",
-        "ipaddress.kubernetes.io/managed-by": "ipallocator.k8s.io",
-    }
+    labels = {"ipaddress.kubernetes.io/ip-family": "IPv4"} | MANAGED_BY
     return {
         "apiVersion": "networking.k8s.io/v1",
         "kind": "IPAddress",

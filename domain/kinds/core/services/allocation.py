@@ -54,6 +54,17 @@ def held_ports(service: Object | None) -> set[int]:
     return traits.node_ports(spec) | ({health} if health else set())
 
 
+def lacks_any(service: Object) -> bool:
+    """Whether it has not been through `allocate`."""
+    spec = service["spec"]
+    if traits.takes_cluster_ip(spec) and not (spec.get("clusterIPs") and spec.get("ipFamilies")):
+        return True
+    if traits.takes_health_check(spec) and "healthCheckNodePort" not in spec:
+        return True
+    portless = any("nodePort" not in port for port in spec.get("ports", ()))
+    return portless and traits.takes_node_ports(spec) and traits.is_given_node_ports(spec)
+
+
 def allocate(service: Object, old: Object | None, supply: Supply) -> Result[Object, Status]:
     """The service with all that it needs. What it holds and `old` did not was free in `supply`."""
     before = old and old["spec"]

@@ -1,0 +1,213 @@
+"""A store whose changes go to a journal before anybody sees them.
+
+Writers take turns at the journal under a lock of their own, so readers never wait for a disk. What
+the journal held is decoded when its resource is first used, and not before its type is served.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from threading import Lock, local
+from typing import TYPE_CHECKING
+
+import orjson
+
+from ....domain.objects import status
+from ....domain.objects.field_errors import invalid
+from ....domain.objects.record import Record
+from ....ports.journal import Change, File, Files, Journal, Key
+from ...log import logger
+from ..catalog.resource_type import ResourceType
+from ..refusal import Refused
+from .origin import Origin, Startup, key_of, resource_of
+from .revival import revive
+from .store import Collection, NotStored, Stale, Store
+
+if TYPE_CHECKING:
+    from ..plane import Plane
+
+_ORIGIN, _SIGNING_KEY = Key("", "", "", "cluster"), Key("", "", "", "signing-key")
+_DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
+_MOST_PROBLEMS_SHOWN = 10
+UNSAFE_NAME = "may not contain '\\' or NUL"
+
+
+def is_unsafe(name: str) -> bool:
+    return "\\" in name or "\0" in name
+
+
+class DurableStore(Store):
+    def __init__(self, plane: "Plane", journal: Journal) -> None:
+        snapshot = journal.load()
+        self._catalog, self._journal = plane.catalog, journal
+        self._writing, self._thread = Lock(), local()
+        self._is_open = True
+        self.has_failed = False  # then a follow-up may be owed
+        self._damaged: dict[str, dict[tuple[str, str], str]] = {}
+        self._dormant: dict[str, dict[Key, bytes | File]] = {}
+        self._unsaved: dict[Key, bytes] = {}
+
+        entries = snapshot.entries
+        files = entries.files if isinstance(entries, Files) else {}
+        self._reported = set(entries.problems if isinstance(entries, Files) else ())
+        for problem in sorted(self._reported):
+            logger().warning("%s", problem)
+        for key, entry in (files or entries).items():
+            if key.plural:
+                self._dormant.setdefault(resource_of(key), {})[key] = entry
+        self.written = set(self._dormant)  # the resources that the journal has had a part in
+        self.new_namespaces = sorted({key.namespace for key in files if files[key].is_new} - {""})
+        self._signing_key = entries.get(_SIGNING_KEY)
+
+        self._startup = Startup(self._catalog.built_ins.schemas.digest("startup"))
+        noted = entries.get(_ORIGIN)
+        before = Origin.decode(noted) if noted else Origin(plane.new_uid(), plane.now())
+        self._origin = self._startup.reopened(before, files or entries, snapshot.revision)
+        self.written.update(map(resource_of, before.changed | before.deleted))
+        revision = max(snapshot.revision, self._startup.last_revision(self._origin))
+        super().__init__(self._records, revision, horizon=revision if snapshot.revision else 0)
+        if self._origin != before:
+            self._note(_ORIGIN, self._origin.encode())
+
+    def _versions(self, resource: str) -> Sequence[ResourceType]:
+        plural, _, group = resource.partition(".")
+        built_ins = self._catalog.built_ins
+        names = [name for name in built_ins.api_versions if name.rpartition("/")[0] == group]
+        served = filter(None, map(built_ins.group_version, names))
+        found = [each.types[plural] for each in served if plural in each.types]
+        return found or [each.without_functions() for each in self._catalog.defined(resource)]
+
+    def _collection(self, resource: str) -> Collection:
+        if resource not in self._dormant:
+            return super()._collection(resource)
+        if not self._versions(resource) and not self._is_being_undefined(resource):
+            return Collection((), self._limits, 0)
+        collection = super()._collection(resource)
+        self._dormant.pop(resource, None)
+        return collection
+
+    def _is_being_undefined(self, resource: str) -> bool:
+        """Its objects must go with a definition, even one that serves no version."""
+        definition = super().get(_DEFINITIONS, "", resource)
+        return bool(definition and "deletionTimestamp" in orjson.loads(definition.body)["metadata"])
+
+    def _records(self, resource: str) -> Iterator[Record]:
+        versions, problems = self._versions(resource), list[str]()
+        for obj, revision in self._startup.implicit(self._origin, resource):
+            type_ = next(each for each in versions if each.api_version == obj["apiVersion"])
+            yield type_.draft(obj).at(revision)
+        for key, entry in self._dormant.get(resource, {}).items():
+            try:
+                yield revive(versions, key, entry, problems)
+            except ValueError as error:
+                self._damaged.setdefault(resource, {})[key.namespace, key.name] = str(error)
+                problems.append(str(error))
+        for problem in problems:
+            if problem not in self._reported:
+                logger().warning("%s", problem)
+
+    def get(self, resource: str, namespace: str, name: str) -> Record | None:
+        record = super().get(resource, namespace, name)
+        if record is None and self.is_damaged(resource, namespace, name):
+            raise Refused(status.internal_error(self._damaged[resource][namespace, name]))
+        return record
+
+    def is_damaged(self, resource: str, namespace: str, name: str) -> bool:
+        self._collection(resource)
+        return (namespace, name) in self._damaged.get(resource, ())
+
+    def left_out(self, resource: str, namespace: str | None) -> list[str]:
+        damaged = self._damaged.get(resource, {})
+        problems = [text for key, text in damaged.items() if namespace in (None, key[0])]
+        return [f"left out: {problem}" for problem in problems[:_MOST_PROBLEMS_SHOWN]]
+
+    def _commit(
+        self, resource: str, expected: Record | None, draft: Record, removed: bool
+    ) -> Record:
+        key = key_of(resource, draft.namespace, draft.name)
+        if expected is None and is_unsafe(key.name):
+            error = invalid("metadata.name", key.name, UNSAFE_NAME)
+            raise Refused(
+                status.invalid(self._versions(resource)[0].kind_subject, key.name, [error])
+            )
+        self._collection(resource)  # decoding may run a resource's own code
+        with self._writing:
+            if self.get(resource, key.namespace, key.name) is not expected:
+                raise Stale
+            revision = self.revision + 1
+            self._record(Change(key, revision, None if removed else draft.at(revision).body))
+            self.written.add(resource)
+            return super()._commit(resource, expected, draft, removed)
+
+    def mark_and_remove(self, resource: str, expected: Record, marked: Record) -> Record:
+        """Watchers see two changes, but the journal gets one, so no crash can part them."""
+        key = key_of(resource, expected.namespace, expected.name)
+        with self._writing:
+            if self.get(resource, key.namespace, key.name) is not expected:
+                raise Stale
+            self._record(Change(key, self.revision + 2, None))
+            marked = super()._commit(resource, expected, marked, removed=False)
+            return super()._commit(resource, marked, marked, removed=True)
+
+    def _record(self, change: Change) -> None:
+        if not self._is_open:
+            raise NotStored(status.unavailable("the cluster has been closed"))
+        try:
+            self._save_notes()
+            if change.key in self._startup.numbers:
+                warning = self._record_startup_object(change)
+            else:
+                warning = self._journal.record(change)
+        except Exception as error:
+            self.has_failed = True
+            why = f"the change could not be stored: {str(error) or repr(error)}"
+            logger().error("%s: %s", "/".join(filter(None, change.key)), why)
+            raise NotStored(status.internal_error(why)) from error
+        if warning and isinstance(warning, str):
+            logger().warning("%s", warning)
+            vars(self._thread).setdefault("warnings", []).append(warning)
+
+    def _record_startup_object(self, change: Change) -> str | None:
+        """In each case one entry decides, and the next opening puts the other right."""
+        origin, key, warning = self._origin, frozenset([change.key]), None
+        if change.body is None:
+            after = origin._replace(changed=origin.changed - key, deleted=origin.deleted | key)
+            self._journal.record(Change(_ORIGIN, change.revision, after.encode()))
+            if change.key in origin.changed:
+                self._unsaved[_ORIGIN] = origin.encode()  # in case the removal fails
+                warning = self._journal.record(change)
+                del self._unsaved[_ORIGIN]
+        else:
+            after = origin._replace(changed=origin.changed | key, deleted=origin.deleted - key)
+            warning = self._journal.record(change)
+            if after != origin:
+                self._note(_ORIGIN, after.encode(), change.revision)
+        self._origin = after
+        return warning
+
+    def _note(self, key: Key, body: bytes, revision: int = 0) -> None:
+        """A store that cannot be written to is still read, so a note may wait for the next write."""
+        self._unsaved[key] = body
+        with suppress(Exception):
+            self._save_notes(revision)
+
+    def _save_notes(self, revision: int = 0) -> None:
+        for key, body in list(self._unsaved.items()):
+            self._journal.record(Change(key, revision or self.revision, body))
+            del self._unsaved[key]
+
+    def take_warnings(self) -> list[str]:
+        """What the journal has said of this thread's writes."""
+        return vars(self._thread).pop("warnings", [])
+
+    def signing_key(self, fresh: bytes) -> bytes:
+        with self._writing:
+            if self._signing_key is None:
+                self._signing_key = orjson.dumps({"key": fresh.hex()})
+                if self._is_open:
+                    self._note(_SIGNING_KEY, self._signing_key)
+        return bytes.fromhex(orjson.loads(self._signing_key)["key"])
+
+    def close(self) -> None:
+        with self._writing:
+            self._is_open = False
+        super().close()

@@ -1,0 +1,1 @@
+"""More of the composition root: code that joins the application to its adapters."""
