@@ -48,8 +48,9 @@ def expression_errors(path: str, source: str, scope: Scope, use: Use, shown: str
         return [invalid(path, shown or source, str(program))]
     if wanted is None or program.result_type in wanted:
         return []
-    choice = f"one of [{' '.join(map(str, wanted))}]" if len(wanted) > 1 else wanted[0]
-    detail = f"must evaluate to {choice} but got {program.result_type}"
+    *names, got = ("null_type" if t == cel.NULL else str(t) for t in (*wanted, program.result_type))
+    choice = f"one of [{' '.join(names)}]" if len(names) > 1 else names[0]
+    detail = f"must evaluate to {choice} but got {got}"
     return [invalid(path, shown or source, detail)]
 
 

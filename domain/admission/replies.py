@@ -3,7 +3,8 @@
 from returns.result import Failure, Result, Success
 
 from ..codec.json import decode_json
-from ..json_types import Object
+from ..json_types import Json, Object
+from ..objects.paths import dig
 from ..objects.wording import quote
 
 _MOST_QUOTED = 2048
@@ -26,11 +27,11 @@ _BY_CODE = {
 
 
 def read_reply(code: int, content_type: str, body: bytes) -> Result[Object, str]:
-    decoded = decode_json(body)
-    value = None if isinstance(decoded, Failure) else decoded.unwrap().value
-    if type(value) is dict and value.get("kind") == "Status" and value.get("status") == "Failure":
-        return Failure(str(value.get("message") or ""))
+    decoded = _decoded(body)
+    value = decoded.value_or(None)
     if not 200 <= code <= 206:
+        if (dig(value, "kind"), dig(value, "status")) == ("Status", "Failure"):
+            return Failure(str(dig(value, "message") or ""))
         return Failure(_unwelcome(code, content_type, body))
     if not body:
         return Failure(
@@ -40,6 +41,14 @@ def read_reply(code: int, content_type: str, body: bytes) -> Result[Object, str]
         why = decoded.failure() if isinstance(decoded, Failure) else "the reply is not an object"
         return Failure(f"couldn't get version/kind; json parse error: {why}")
     return Success(value)
+
+
+def _decoded(body: bytes) -> Result[Json, str]:
+    if body.lstrip().startswith(b"{"):
+        return decode_json(body).map(lambda document: document.value)
+    from ..codec.yaml import read_yaml
+
+    return read_yaml(body).map(lambda document: document.value).alt(lambda error: error.message)
 
 
 def _unwelcome(code: int, content_type: str, body: bytes) -> str:

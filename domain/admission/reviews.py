@@ -49,6 +49,8 @@ def verdict_of(reply: Object, review: Object, name: str, *, mutating: bool) -> R
         patch = _patch_of(response or {})
     except Mismatch as mismatch:
         return Failure(f"failed to call webhook: {mismatch}")
+    if problem := _other_kind(reply, review):
+        return Failure(f"failed to call webhook: {problem}")
     lenient = review["apiVersion"].endswith("v1beta1")
     problem = "webhook response was absent" if response is None else None
     if response is not None and not lenient:
@@ -69,7 +71,7 @@ def _check_types(value: Object, fields: Object, struct: str) -> None:
                 _check_types(found, wanted, "Status" if key == "status" else "AdmissionResponse")
             elif found is not None and type(found) is not wanted:
                 known = None if type(wanted) is dict else _GO_NAMES.get(wanted)
-                raise Mismatch.of(found, known or "object")
+                raise Mismatch.of(found, known or ("v1.Status" if key == "status" else "object"))
             for item in found if type(found) is list else ():
                 if not isinstance(item, str | None):
                     raise Mismatch.of(item, "string")
@@ -84,6 +86,18 @@ def _patch_of(response: Object) -> bytes:
         return b64decode(text.encode(), validate=True)
     except binascii.Error:
         raise Mismatch("illegal base64 data in response.patch") from None
+
+
+def _other_kind(reply: Object, review: Object) -> str | None:
+    wanted = review["apiVersion"]
+    api_version, kind = reply.get("apiVersion") or wanted, reply.get("kind") or _KIND
+    if (api_version, kind) == (wanted, _KIND):
+        return None
+    version = api_version.removeprefix("admission.k8s.io/")
+    if version in _VERSIONS and kind in (_KIND, "Status"):
+        into = f"{wanted.rpartition('/')[2]}.{_KIND}"
+        return f"converting ({version}.{kind}) to ({into}): unknown conversion"
+    return f"no kind {quote(kind)} is registered for version {quote(api_version)}"
 
 
 def _kind_text(obj: Object) -> str:
@@ -116,6 +130,7 @@ def denial(name: str, given: Object) -> Status:
     message = f"admission webhook {quote(name)} denied the request"
     message += f": {why}" if why else " without explanation"
     code = max(given.get("code") or 0, 400)
+    code = code if code <= 999 else 500  # HTTP has three digits
     return Status(code, given.get("reason") or "", message, given.get("details"))
 
 

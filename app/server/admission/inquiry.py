@@ -1,6 +1,6 @@
 """An attempt as webhooks, policies and functions see it, in whichever version they ask for."""
 
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from returns.result import Failure, Result, Success
@@ -10,10 +10,10 @@ from ....domain.json_types import Json, Object
 from ....domain.objects import status
 from ....domain.objects.paths import dig, put
 from ....domain.objects.status import Subject
+from ....domain.objects.wording import quote
 from ....domain.patch.managers import checked_entries
 from ....domain.schema.reading import read
 from ..access import gate
-from ..catalog.built_in import BuiltIns
 from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
 from .attempt import CONNECT, CREATE, DELETE, UPDATE, Attempt
@@ -24,14 +24,20 @@ _BROKEN_OWNERS = (
 )
 
 
-@lru_cache(maxsize=256)
-def _built_in_versions(built_ins: BuiltIns, plural: str) -> list[ResourceType]:
-    served = map(built_ins.group_version, built_ins.api_versions)
-    return [each.types[plural] for each in served if each and plural in each.types]
-
-
 def _converted(obj: Object, source: ResourceType, wanted: ResourceType) -> Object:
     return wanted.from_stored([obj if source.definition else source.to_stored(obj)])[0]
+
+
+def _fault_in(entries: list[Object]) -> str:
+    for index, entry in enumerate(entries):
+        if entry.get("operation") not in ("Apply", "Update"):
+            return "operation must be `Apply` or `Update`"
+        if not entry.get("apiVersion"):
+            return "apiVersion must not be empty"
+        if (given := entry.get("fieldsType")) != "FieldsV1":
+            what = f"invalid fieldsType {quote(given)}" if given else "missing fieldsType"
+            return f"{what} in managed fields entry {index}"
+    return "error decoding versioned set"
 
 
 def _names(type_: ResourceType, **name: str) -> Object:
@@ -58,13 +64,9 @@ class Inquiry:
 
     @cached_property
     def versions(self) -> dict[str, ResourceType]:
-        """Every type through which the same objects are served, the request's own first."""
-        own, catalog = self.call.type, self.call.plane.catalog
-        if own.definition:
-            others = catalog.defined(own.resource)
-        else:
-            others = _built_in_versions(catalog.built_ins, own.plural)
-        return {own.api_version: own} | {t.api_version: t for t in others if t is not own}
+        """Every version of the same objects, the request's own first."""
+        own = self.call.type
+        return {type_.api_version: type_ for type_ in (own, *own.equivalents())}
 
     @cached_property
     def _equivalents(self) -> list[str]:
@@ -74,6 +76,10 @@ class Inquiry:
     def namespace(self) -> Object | None:
         if not self.call.namespace:
             return None
+        if not self.call.plane.has_namespaces:
+            name = self.call.namespace
+            metadata = {"name": name, "labels": {"kubernetes.io/metadata.name": name}}
+            return {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
         found = self.call.plane.find("namespaces", self.call.namespace)
         if found is None:
             raise Refused(status.not_found(Subject("", "namespaces"), self.call.namespace))
@@ -154,7 +160,11 @@ class Inquiry:
         reading = read(shown.reader, changed)
         if isinstance(reading, Failure):
             return reading
-        obj = reading.unwrap().object | {"apiVersion": shown.api_version, "kind": shown.kind}
+        names = {"apiVersion": shown.api_version, "kind": shown.kind}
+        obj = reading.unwrap().object
+        if any(obj.get(key, name) != name for key, name in names.items()):
+            return Failure(f"the object must remain a {shown.kind} of {shown.api_version}")
+        obj = obj | names
         if "metadata" in attempt.object:
             obj = self._with_sound_owners({"metadata": {}} | obj)
         if shown is not attempt.type:
@@ -168,5 +178,5 @@ class Inquiry:
             return obj
         checked = checked_entries(after)
         if checked is None:
-            self.call.warnings.append(_BROKEN_OWNERS)
+            self.call.warnings.append(f"{_BROKEN_OWNERS}: {_fault_in(after)}")
         return put(obj, path, checked or before)

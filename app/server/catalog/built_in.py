@@ -62,6 +62,13 @@ class BuiltInType(ResourceType):
         served = self._built_ins.group_version(api_version)
         return served.types.get(self.plural) if served else None
 
+    def equivalents(self) -> list[ResourceType]:
+        return self._equivalents
+
+    @cached_property
+    def _equivalents(self) -> list[ResourceType]:
+        return list(filter(None, map(self._sibling, self._built_ins.api_versions)))
+
     def to_stored(self, obj: Object) -> Object:
         conversion = self.rules.conversion
         return self.stored_type.reader(conversion.to_stored(obj), []) if conversion else obj

@@ -42,6 +42,9 @@ _OWN_MANAGER = "kube-apiserver"
 def _admitted(call: Call, type_: ResourceType) -> Attempt:
     options = options_of(call, "CreateOptions")
     obj = pipeline.in_namespace(call, read_body(call, options.validation, type_).object)
+    if chain.calls_out(call.plane):  # nothing else ever sees who owns its fields
+        writer = view_of(evolve(call, type=type_)).writer(options.manager)
+        obj = track_update(writer, type_.blank, obj, None)
     attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
     attempt = attempt._replace(object=chain.mutate(attempt))
     if call.name and call.name != attempt.object["metadata"].get("name"):

@@ -51,8 +51,9 @@ def _validate_url(url: str, path: str) -> Errors:
 
 
 def _validate_service(service: Object, path: str) -> Errors:
-    yield from present(f"{path}.name", service["name"])
-    yield from present(f"{path}.namespace", service["namespace"])
+    # The real server reports each of these two under the other's name.
+    yield from present(f"{path}.name", service["namespace"])
+    yield from present(f"{path}.namespace", service["name"])
     if not 1 <= service["port"] <= 65535:
         detail = f"port is not valid: {between_message(1, 65535)}"
         yield invalid(f"{path}.port", service["port"], detail)

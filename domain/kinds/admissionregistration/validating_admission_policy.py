@@ -7,8 +7,9 @@ from ...cel.parser import RESERVED
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, duplicate, invalid, required
 from ...objects.names import dns1035_label, dns_subdomain, qualified_name
+from ...objects.paths import carry
 from ..checks import each, named, one_of, present, repeated, validate_conditions
-from ..rules import Facet, Rules, spec
+from ..rules import Facet, Occasion, Rules, spec, with_old_metadata
 from ..tables import AGE, NAME, Column, Table
 from . import criteria
 
@@ -119,6 +120,10 @@ def _validate_annotations(annotations: list[Object], policy: str, scope: Scope) 
             yield duplicate(f"{at}.key", key)
 
 
+def _prepare_status(new: Object, old: Object, _: Occasion) -> Object:
+    return carry(with_old_metadata(new, old), old, ("metadata", "deletionTimestamp"))
+
+
 def _validate_status(policy: Object, _: Object) -> Errors:
     warnings = policy["status"].get("typeChecking", {}).get("expressionWarnings")
     for at, warning in each("status.typeChecking.expressionWarnings", warnings):
@@ -132,6 +137,9 @@ def _param_kind(policy: Object, _: float) -> str:
     return "<unset>" if kind is None else f"{kind['apiVersion']}/{kind['kind']}"
 
 
+_STATUS = Facet(
+    prepare=_prepare_status, validate=_validate_status, unowned=(("metadata",), ("spec",))
+)
 V1 = Rules(
     defaults={
         **criteria.DEFAULTS,
@@ -139,7 +147,8 @@ V1 = Rules(
     },
     generation=spec,
     validate=_validate,
-    facets={"status": Facet(validate=_validate_status)},
+    facets={"status": _STATUS},
+    strict_finalizers=False,
     update_needs_version=True,
     table=Table(
         (

@@ -77,6 +77,7 @@ V1 = Rules(
     defaults=criteria.DEFAULTS,
     generation=spec,
     validate=_validate,
+    strict_finalizers=False,
     update_needs_version=True,
     table=Table(
         (

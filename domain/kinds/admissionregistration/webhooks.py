@@ -24,6 +24,7 @@ def webhook_rules(webhook_type: str, **more_defaults: Json) -> Rules:
         },
         generation=lambda obj: obj.get("webhooks"),
         validate=_validate,
+        strict_finalizers=False,
         update_needs_version=True,
         table=Table((NAME, _COUNT, AGE)),
     )

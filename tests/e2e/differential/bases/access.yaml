@@ -82,11 +82,11 @@ ValidatingWebhookConfiguration:
   apiVersion: admissionregistration.k8s.io/v1
   stores: bases
   bases: &webhooks
-    url:
+    plain:
       webhooks:
         - &hook
           name: a.example.com
-          clientConfig: {url: "https://hook.invalid/check"}
+          clientConfig: {service: {namespace: $ns, name: absent}}
           sideEffects: None
           admissionReviewVersions: [v1]
           rules: &rules [{apiGroups: [$group], apiVersions: [v1], resources: [things], operations: [CREATE, UPDATE]}]
