@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING, cast
 
 from ...domain.codec.json import TOO_DEEP
 from ...domain.objects import status
@@ -16,10 +17,13 @@ from ..log import logger
 from .access import gate
 from .admission import chain
 from .call import Call
-from .catalog.group_version import Route
+from .catalog.group_version import CONNECT, Route
 from .plane import Plane, load_part
 from .refusal import Refused, or_refuse
 from .replies import check_view, status_reply, with_headers, with_warnings
+
+if TYPE_CHECKING:
+    from .coded.served import CodedType
 
 _VIEWS = (TABLE, METADATA, METADATA_LIST)
 _DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
@@ -91,6 +95,10 @@ class Server:
     def may_block(self, request: Request) -> bool:
         """Whether answering `request` could run code that is not the server's own."""
         plane = self.plane
+        if coded := plane.catalog.in_code:
+            api_version = api_version_of(split_target(request.target)[0])
+            if any(type_.api_version == api_version for type_ in coded):
+                return True
         if request.method != "GET" and chain.calls_out(plane):
             return True
         return plane.derived(_converts_by_webhook, _DEFINITIONS)
@@ -101,11 +109,13 @@ class Server:
     def close(self) -> None:
         """End every watch and refuse all later requests."""
         self._closed = True
+        for type_ in self.plane.catalog.in_code:
+            type_.close()
         self.plane.store.close()
 
     def _answer(self, request: Request, warnings: list[str]) -> Response:
         if self._closed:
-            raise Refused(status.unavailable("the cluster has been closed"))
+            raise Refused(status.CLOSED)
         path, query = split_target(request.target)
         # A client that is given an empty namespace asks for all of them in this way.
         meant = path.replace("/namespaces//", "/")
@@ -114,7 +124,7 @@ class Server:
             raise Refused(status.too_large(f"limit is {self.plane.max_body}"))
         api_version = api_version_of(path)
         served = self.plane.catalog.group_version(api_version) if api_version else None
-        route = served and served.router.dispatch(request.method, meant)
+        route = served and served.dispatch(request.method, meant)
         if isinstance(route, Match):
             return self._serve(route, request, query, user, warnings)
         if not isinstance(route, WrongMethod):
@@ -133,7 +143,8 @@ class Server:
             if (value in (".", "..") or "%" in value) and (problems := path_segment(value)):
                 message = f"{label} parameter invalid: {quote(value)}: {';'.join(problems)}"
                 raise Refused(status.bad_request(message))
-        format_ = or_refuse(negotiate(request.headers.text("Accept"), _VIEWS))
+        accept = "" if verb == CONNECT else request.headers.text("Accept")
+        format_ = or_refuse(negotiate(accept, _VIEWS))
         if format_.view and verb not in ("list", "deletecollection"):
             check_view(format_, listing=False)
         if type_.rules.deprecation:
@@ -143,4 +154,7 @@ class Server:
         call = Call(
             self.plane, user, type_, namespace, name, subresource, request, query, format_, warnings
         )
+        if type_.in_code:
+            standard = None if verb == CONNECT else _handler(_VERBS[verb])
+            return cast("CodedType", type_).serve(call, verb, standard, match.variables)
         return _handler(_ENDPOINTS.get((type_.resource, subresource)) or _VERBS[verb])(call)

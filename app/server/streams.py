@@ -2,9 +2,12 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import suppress
-from threading import TIMEOUT_MAX, Event
+from threading import TIMEOUT_MAX, Event, Thread
 from time import monotonic
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 
 class Source(Protocol):
@@ -50,9 +53,26 @@ class Wakeup:
             self._wake_loop = None
 
 
+def _in_thread(poll: Callable[[], bytes | None]) -> "Future[bytes | None]":
+    from concurrent.futures import Future
+
+    outcome: Future[bytes | None] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(poll())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, name="kubeling-poll", daemon=True).start()
+    return outcome
+
+
 class PolledStream:
-    def __init__(self, source: Source, wakeup: Wakeup) -> None:
-        self._source, self._wakeup = source, wakeup
+    def __init__(self, source: Source, wakeup: Wakeup, *, may_block: bool = False) -> None:
+        """If polling `may_block`, it is kept off the event loop."""
+        self._source, self._wakeup, self._may_block = source, wakeup, may_block
+        self._polling: Future[bytes | None] | None = None
         self._closed = False
 
     def _poll(self) -> bytes | None:
@@ -78,9 +98,21 @@ class PolledStream:
 
     async def aread(self, timeout: float | None = None) -> bytes:
         deadline = None if timeout is None else monotonic() + timeout
-        while (chunk := self._poll()) is None:
+        while (
+            chunk := await self._poll_aside(deadline) if self._may_block else self._poll()
+        ) is None:
             await self._wakeup.wait_in_loop(self._patience(deadline))
         return chunk
+
+    async def _poll_aside(self, deadline: float | None) -> bytes | None:
+        """A poll that outlasts its reader's patience is left for the next read to take up."""
+        import asyncio
+
+        polling = self._polling = self._polling or _in_thread(self._poll)
+        async with asyncio.timeout(None if deadline is None else deadline - monotonic()):
+            await asyncio.wait([asyncio.wrap_future(polling)])
+        self._polling = None
+        return polling.result()
 
     def close(self) -> None:
         self._closed = True

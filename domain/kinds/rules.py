@@ -54,6 +54,8 @@ class Facet:
     warnings: Warnings = _nothing
     # What a manager can never come to own through it.
     unowned: tuple[Path, ...] = (("spec",),)
+    # Whether the kind's `strict_finalizers` holds here.
+    strict_finalizers: bool = True
 
 
 @frozen(kw_only=True)
@@ -63,7 +65,7 @@ class Scaling:
     selector: Callable[[Object], str]
     wanted: Path = ("spec", "replicas")
     observed: Path = ("status", "replicas")
-    # Whether an object with nothing at `wanted` has no scale to read, rather than one of zero.
+    # For custom resources: nothing at `wanted` is not zero, and the object's rules judge the number.
     may_lack_replicas: bool = False
 
 
@@ -81,12 +83,16 @@ class Rules:
     # By type name, for each type that can occur in the kind. Inner structs are defaulted first.
     defaults: Mapping[str, Default] = field(factory=dict)
     name: NameRule = dns_subdomain
+    # Whether an update is held to `name` as well, which matters for `generateName`.
+    name_on_update: bool = True
     # Whether a finalizer must be a standard one or have a domain.
     strict_finalizers: bool = True
 
     # Runs with name and uid set, and with `status` emptied unless `status_on_create`.
     prepare_create: Callable[[Object, Occasion], Object] = _as_given
     status_on_create: bool = False
+    # Whether, for this new object, `prepare_create` adds what the real server adds only on reading.
+    lacks_defaults: Callable[[Object], bool] = lambda _: False
     # What a manager can never come to own, besides a `status` that is kept apart.
     unowned: tuple[Path, ...] = ()
     # Whether `status` can be changed, and so owned, without going through its subresource.
@@ -101,6 +107,8 @@ class Rules:
     metadata_last: bool = False
     # (new, old). It replaces `validate` on update, so it calls that itself if it should.
     validate_update: Callable[[Object, Object], Errors] | None = None
+    # Below these, an update's empty lists and maps are kept for `generation` and validation.
+    tells_empty: tuple[Path, ...] = ()
     warnings: Warnings = _nothing
     # Of a new object before it is prepared. These are sent even if it is then refused.
     early_warnings: Callable[[Object], Iterable[str]] = _nothing
@@ -144,7 +152,7 @@ def spec(obj: Object) -> Json:
 
 def with_old_metadata(new: Object, old: Object, *_: object) -> Object:
     """The `prepare` of a facet through which metadata cannot be changed."""
-    keys = ("labels", "annotations", "finalizers", "ownerReferences")
+    keys = ("labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp")
     return carry(new, old, *(("metadata", key) for key in keys))
 
 

@@ -13,7 +13,7 @@ from ..codec.json import decode_json, encode_json
 from ..json_types import Object
 from ..objects import status
 from ..objects.metadata import ANNOTATIONS_LIMIT, annotations_size
-from ..objects.paths import dig, put, same, with_metadata
+from ..objects.paths import dig, put, same, with_metadata, without
 from ..objects.status import Status
 from .apply_merge import merge, misfits, prune
 from .field_set import FieldSet, describe, difference, intersection, members, union
@@ -44,16 +44,16 @@ def apply(
     if problems := list(misfits(writer.shape, config)):
         listed = problems[0] if len(problems) == 1 else "\n  ".join(["errors:", *problems])
         return Failure(
-            status.failure(f"failed to create typed patch object ({_title(config)}): {listed}")
+            status.failure(f"failed to create typed patch object ({title(config)}): {listed}")
         )
     try:
         return _apply(writer, blank, live, config, force)
     except Unkeyed as problem:
-        message = f"failed to create typed live object ({_title(live)}): {problem}"
+        message = f"failed to create typed live object ({title(live)}): {problem}"
         return Failure(status.failure(message))
 
 
-def _title(obj: Object) -> str:
+def title(obj: Object) -> str:
     group, _, version = obj["apiVersion"].rpartition("/")
     namespace, name = (dig(obj, "metadata", key) or "" for key in ("namespace", "name"))
     return f"{namespace}/{name}; {group}/{version}, Kind={obj['kind']}"
@@ -71,9 +71,10 @@ def _apply(
 
     merged = merge(writer.shape, live, config)
     if before is not None:
-        owned = reduce(union, (held.fields for held in ledger.values()), stated)
+        owned = reduce(union, (_as_here(writer, live, held) for held in ledger.values()), stated)
+        released = _as_here(writer, live, before)
         # The name is stated and never released, so metadata itself always stays.
-        merged = prune(writer.shape, merged, before.fields, {"f:metadata": {}} | owned)
+        merged = prune(writer.shape, merged, released, {"f:metadata": {}} | owned)
     merged = {**merged, "metadata": merged.get("metadata") or {}}
 
     changes = changes_by_version(writer, live, merged)
@@ -98,6 +99,21 @@ def _apply(
     if writer.name == _KUBECTL and dig(merged, *_LAST_APPLIED):
         merged = _with_last_applied(merged, config)
     return Success(with_ledger(merged, after))
+
+
+def _as_here(writer: Writer, live: Object, held: Holding) -> FieldSet:
+    """A holding's fields in the writer's version: what goes when they are removed in their own."""
+    if held.api_version == writer.api_version:
+        return held.fields
+    there, back = writer.other_layout(held.api_version), writer.other_layout(writer.api_version)
+    if there is None or back is None:
+        return held.fields
+    (shape, convert), fields = there, without(held.fields, "f:metadata")
+    converted = convert(live)
+    rest = difference(stated_fields(shape, converted), fields)
+    bare = prune(shape, converted, fields, rest)
+    removed = compare(writer.shape, live, back[1](bare)).removed
+    return union(without(removed, "f:metadata"), difference(held.fields, fields))
 
 
 def _applied_client_side(writer: Writer, live: Object) -> FieldSet:

@@ -17,7 +17,7 @@ from ..objects.field_errors import (
     wrong_type,
 )
 from ..objects.paths import same
-from ..objects.wording import quote, show
+from ..objects.wording import Verbatim, quote, show
 from .keywords import INT_OR_STRING
 
 Test: TypeAlias = Callable[[Json, str], FieldError | None]
@@ -38,7 +38,8 @@ _LARGEST_EXACT = 2**53 - 1
 
 
 def _refusal(path: str, value: Json, complaint: str) -> FieldError:
-    return invalid(path or NO_PATH, value, f"{path} in body {complaint}")
+    shown = Verbatim(_go_number(value)) if type(value) is float else value
+    return invalid(path or NO_PATH, shown, f"{path} in body {complaint}")
 
 
 def _mismatch(path: str, wanted: str, found: str) -> FieldError:
@@ -65,7 +66,7 @@ def _is_nearly_whole(number: float) -> bool:
 
 def text_format(schema: Object) -> str:
     """The schema's format, if it is one that strings are held to."""
-    if "format" not in schema or schema.get("type", "string") != "string":
+    if "format" not in schema:
         return ""
     from .formats import is_known_format
 
@@ -103,7 +104,11 @@ def text_test(schema: Object) -> Test | None:
     if pattern is not None:
         from .patterns import compile_pattern
 
-        search = compile_pattern(pattern).map(lambda compiled: compiled.search).value_or(None)
+        compiled = compile_pattern(pattern, from_schema=True).value_or(None)
+        if compiled is None:
+            complaint = f"should match '{pattern}, but pattern is invalid: it is too large'"
+            return lambda text, path: _refusal(path, text, complaint)
+        search = compiled.search
 
     def test(text: str, path: str) -> FieldError | None:
         if most is not None and len(text) > most:

@@ -4,6 +4,7 @@ Types and constraints are not judged here, because mutating admission may still 
 """
 
 from ..json_types import Json, Object
+from ..objects.wording import show
 from .keywords import EMBEDDED, PRESERVE
 from .reading import Dropped, Mismatch, Reader
 from .scalars import plain_number
@@ -28,19 +29,40 @@ def _emptied(value: Json, dropped: Dropped) -> Json:
     return _preserved(value, dropped)
 
 
-def _text(name: str) -> Reader:
-    def read(value: Json, _: Dropped) -> str:
-        if type(value) is not str:
-            raise Mismatch(f"{name}: Invalid value: {value!r}: must be a string")
-        return value
+class _Unfit(Mismatch):
+    """The type or metadata of an embedded resource cannot be read. `path` gathers its steps."""
+
+    def __init__(self, value: Json, why: str) -> None:
+        super().__init__(f"Invalid value: {show(value)}: {why}")
+
+    def __str__(self) -> str:
+        return f"{''.join(self.path).removeprefix('.')}: {self.problem}"
+
+
+def _text(value: Json, _: Dropped) -> str:
+    if type(value) is not str:
+        raise _Unfit(value, "must be a string")
+    return value
+
+
+def _embedded(metadata: Reader) -> Reader:
+    def read(value: Json, dropped: Dropped) -> Json:
+        try:
+            return metadata(value, dropped)
+        except Mismatch as mismatch:
+            raise _Unfit(_in_order(value), str(mismatch)) from None
 
     return read
+
+
+def _in_order(value: Json) -> Json:
+    return {key: _in_order(value[key]) for key in sorted(value)} if type(value) is dict else value
 
 
 class _Slot:
     """A property, a map's values or a list's items. It compiles when first used."""
 
-    __slots__ = ("default", "nullable", "read")
+    __slots__ = ("default", "read", "reads_null")
 
     def __init__(self, schema: Object, metadata: Reader, preserving: bool = False) -> None:
         def first_read(value: Json, dropped: Dropped) -> Json:
@@ -49,70 +71,95 @@ class _Slot:
 
         self.read: Reader = first_read
         self.default: Json = schema.get("default")
-        self.nullable: bool = schema.get("nullable", False)
+        self.reads_null: bool = schema.get("nullable", False)
 
     def defaulted(self) -> Json:
         return self.read(self.default, [])
 
 
-def _fixed_slot(read: Reader) -> _Slot:
-    slot = _Slot({}, read)
-    slot.read = read
-    return slot
-
-
-def _compile(schema: Object, metadata: Reader, preserving: bool = False) -> Reader:
-    preserving = preserving or schema.get(PRESERVE, False)
+def _slots(schema: Object, metadata: Reader, is_root: bool) -> dict[str, _Slot]:
     slots = {key: _Slot(field, metadata) for key, field in schema.get("properties", {}).items()}
-    if schema.get(EMBEDDED):
-        own = {"apiVersion": _text("apiVersion"), "kind": _text("kind"), "metadata": metadata}
-        for key, read in own.items():
-            slots.setdefault(key, _fixed_slot(read)).read = read
+    if is_root or schema.get(EMBEDDED):
+        own = {"apiVersion": _text, "kind": _text}
+        for key, read in (own | {"metadata": metadata if is_root else _embedded(metadata)}).items():
+            if key not in slots:
+                slots[key] = _Slot({}, metadata)
+                slots[key].reads_null = not is_root
+            slots[key].read = read
+    return slots
+
+
+def _map_reader(schema: Object, metadata: Reader, preserving: bool, is_root: bool) -> Reader:
+    slots, more = _slots(schema, metadata, is_root), schema.get("additionalProperties")
     defaults = [(key, slot) for key, slot in slots.items() if slot.default is not None]
-    more, items = schema.get("additionalProperties"), schema.get("items")
     values = _Slot(more, metadata) if isinstance(more, dict) else None
-    element = _Slot(items, metadata, preserving) if isinstance(items, dict) else None
     undeclared = _emptied if more is not None else _preserved if preserving else None
 
-    def read_map(value: Object, dropped: Dropped) -> Object:
+    def read(value: Json, dropped: Dropped) -> Object:
         kept = {}
-        for key, item in value.items():
-            slot = slots.get(key, values)
-            if slot is None:
-                if undeclared is None:
-                    dropped.append((value, key))
-                else:
-                    kept[key] = undeclared(item, dropped)
-            elif item is not None:
-                kept[key] = slot.read(item, dropped)
-            elif slot.nullable:
-                kept[key] = None
-            elif slot.default is not None:
-                kept[key] = slot.defaulted()
-        for key, slot in defaults:
-            if key not in kept:
-                kept[key] = slot.defaulted()
+        try:
+            for key, item in value.items():
+                slot = slots.get(key, values)
+                if slot is None:
+                    if undeclared is None:
+                        dropped.append((value, key))
+                    else:
+                        kept[key] = undeclared(item, dropped)
+                elif item is not None or slot.reads_null:
+                    kept[key] = slot.read(item, dropped)
+                elif slot.default is not None:
+                    kept[key] = slot.defaulted()
+            for key, slot in defaults:
+                if key not in kept:
+                    kept[key] = slot.defaulted()
+        except _Unfit as unfit:
+            unfit.path.insert(0, f".{key}" if key in slots else f"[{key}]")
+            raise
         return kept
 
+    return read
+
+
+def _list_reader(element: _Slot) -> Reader:
+    fills_nulls = element.default is not None and not element.reads_null
+
+    def read(value: Json, dropped: Dropped) -> list[Json]:
+        kept = []
+        try:
+            for item in value:
+                is_gap = item is None and fills_nulls
+                kept.append(element.defaulted() if is_gap else element.read(item, dropped))
+        except _Unfit as unfit:
+            unfit.path.insert(0, f"[{len(kept)}]")
+            raise
+        return kept
+
+    return read
+
+
+def _compile(
+    schema: Object, metadata: Reader, preserving: bool = False, is_root: bool = False
+) -> Reader:
+    preserving = preserving or schema.get(PRESERVE, False)
+    read_map, items = _map_reader(schema, metadata, preserving, is_root), schema.get("items")
+    read_list: Reader = _preserved if preserving else _emptied
+    if isinstance(items, dict):
+        read_list = _list_reader(_Slot(items, metadata, preserving))
+
     def read(value: Json, dropped: Dropped) -> Json:
-        if type(value) is str:
+        kind = type(value)
+        if kind is str:
             return value
-        if type(value) is dict:
-            return read_map(value, dropped)
-        if type(value) is not list or element is None:
-            return (_preserved if preserving else _emptied)(value, dropped)
-        fills_nulls = element.default is not None and not element.nullable
-        return [
-            element.defaulted() if item is None and fills_nulls else element.read(item, dropped)
-            for item in value
-        ]
+        return (read_map if kind is dict else read_list if kind is list else _preserved)(
+            value, dropped
+        )
 
     return read
 
 
 def structural_reader(schema: Object, metadata: Reader, *, resource: bool = True) -> Reader:
     """`metadata` reads an ObjectMeta. Unless `resource`, `schema` describes only part of one."""
-    return _compile(schema | {EMBEDDED: True} if resource else schema, metadata)
+    return _compile(schema, metadata, is_root=resource)
 
 
 def without_defaults(schema: Object) -> Object:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ..json_types import Json, Object
 from .library import TypeLibrary
-from .reading import Dropped, Mismatch, Reader
+from .reading import Dropped, Emptied, Mismatch, Reader
 from .scalars import SCALARS, quantity_reader
 
 Default: TypeAlias = Object | Callable[[Object], Object]
@@ -75,16 +75,20 @@ class Compiler:
 
     def _schema_or(self, other: type, other_type: str) -> Reader:
         schema, alternative = self.reader(_SCHEMA), self.reader(other_type)
-        return lambda value, dropped: (alternative if type(value) is other else schema)(
-            value, dropped
-        )
+
+        def read(value: Json, dropped: Dropped) -> Json:
+            if other is list and type(value) not in (list, dict):
+                return []  # The real server passes over anything else.
+            return (alternative if type(value) is other else schema)(value, dropped)
+
+        return read
 
     def _plan(self, name: str) -> "_Plan":
         plan = _Plan()
-        for key, _, type_, omit in self._library.fields(name):
+        for key, _, type_, omit, _ in self._library.fields(name):
             read = self.reader(type_)
             if type_ == _RESOURCE_LIST and name.startswith("core."):
-                read = _map_of(_null_as("0", quantity_reader(-3)), "v1.ResourceList")
+                read = _map_of(_null_as("0", quantity_reader(-3)), _go_name(type_))
             optional, named = type_[0] == "*", type_[0].isalpha() and "." in type_
             # Storage cannot tell an empty list or map from a missing one.
             keeps_zero = optional or (omit != "omitzero" and named) or type_ in _KEPT_IF_EMPTY
@@ -95,8 +99,17 @@ class Compiler:
                 plan.zeros[key] = SCALARS[type_][1] if type_ in SCALARS else None
         return plan
 
+    def _locate(self, mismatch: Mismatch, struct: str, key: str) -> None:
+        *embedded, field = self._library.way_to(struct, key)
+        type_, names = field.type.removeprefix("*"), {}
+        for go_name in field.go_names:
+            names[_go_name(type_)] = go_name
+            type_ = type_[2:].removeprefix("*")
+        path = [*(each.type.rpartition(".")[2] for each in embedded), key]
+        mismatch.within(struct.rpartition(".")[2], path, names)
+
     def _struct(self, name: str) -> Reader:
-        short, default = name.rpartition(".")[2], self._defaults.get(name)
+        default = self._defaults.get(name)
         finish = default.__or__ if isinstance(default, dict) else default
         plan: _Plan | None = None
 
@@ -118,10 +131,12 @@ class Compiler:
                     try:
                         item = read(item, dropped)
                     except Mismatch as mismatch:
-                        mismatch.within(short, key)
+                        self._locate(mismatch, name, key)
                         raise
-                if item or (keeps_zero and item is not None):
+                if item or keeps_zero:
                     kept[key] = item
+                elif type(item) is list or type(item) is dict:
+                    dropped.append(Emptied(value, key))
             for key, read in plan.structs:
                 if key not in kept:
                     kept[key] = read({}, dropped)

@@ -1,6 +1,7 @@
 """Everything that one cluster serves: the built-in types and those of its definitions."""
 
 from collections.abc import Sequence
+from threading import Lock
 
 from .built_in import BuiltIns
 from .group_version import GroupVersion
@@ -15,12 +16,14 @@ def _version_order(api_version: str) -> tuple[object, ...]:
 
 
 class Catalog:
-    """Readers take no lock: a change replaces the dictionaries, and has one writer at a time."""
+    """Readers take no lock: a change replaces the dictionaries."""
 
     def __init__(self, built_ins: BuiltIns) -> None:
         self.built_ins = built_ins
         self._custom: dict[str, GroupVersion] = {}
         self._defined: dict[str, Sequence[ResourceType]] = {}
+        self._lock = Lock()
+        self.in_code: Sequence[ResourceType] = ()
 
     def group_version(self, api_version: str) -> GroupVersion | None:
         return self.built_ins.group_version(api_version) or self._custom.get(api_version)
@@ -47,12 +50,21 @@ class Catalog:
 
     def define(self, resource: str, types: Sequence[ResourceType]) -> None:
         """Serve `types` in place of whatever the definition named `resource` had before."""
+        with self._lock:
+            others = [type_ for type_ in self.in_code if type_.resource != resource]
+            self.in_code = others + [type_ for type_ in types if type_.in_code]
+            self._replace(resource, types)
+
+    def _replace(self, resource: str, types: Sequence[ResourceType]) -> None:
+        from .custom_routes import CustomGroupVersion
+
         custom = dict(self._custom)
         for api_version in dict.fromkeys(t.api_version for t in (*self.defined(resource), *types)):
             before = custom.pop(api_version, GroupVersion(api_version, ())).types.values()
             members = [type_ for type_ in before if type_.resource != resource]
             members += [type_ for type_ in types if type_.api_version == api_version]
             if members:
-                custom[api_version] = GroupVersion(api_version, members)
+                members.sort(key=lambda type_: type_.plural)
+                custom[api_version] = CustomGroupVersion(api_version, members)
         others = {name: kept for name, kept in self._defined.items() if name != resource}
         self._custom, self._defined = custom, others | {resource: types} if types else others

@@ -8,6 +8,8 @@ from ....domain.json_types import Object
 from ....domain.kinds.apiextensions.serving import discovery_entries, schema_of
 from ....domain.kinds.rules import Rules
 from ....domain.objects import status
+from ....domain.objects.paths import dig
+from ....domain.objects.record import Record
 from ....domain.schema.library import OBJECT_META
 from ....domain.schema.reading import Mismatch, Reader
 from ....domain.schema.shape import Shape, Shapes
@@ -48,6 +50,9 @@ class CustomType(ResourceType):
         self.definition, self.declared = definition, version
         self.list_kind = definition["status"]["acceptedNames"].get("listKind", self.list_kind)
         self.converts_by_webhook = convert is not relabelled
+        self._has_default_status = (
+            dig(schema_of(version), "properties", "status", "default") is not None
+        )
 
     @cached_property
     def rules(self) -> Rules:
@@ -75,6 +80,9 @@ class CustomType(ResourceType):
     def blank(self) -> Object:
         return {"apiVersion": self.api_version, "kind": self.kind, "metadata": {}}
 
+    def equivalents(self) -> list[ResourceType]:
+        return list(self._siblings.values())
+
     @cached_property
     def stored_type(self) -> "CustomType":
         return next(type_ for type_ in self._siblings.values() if type_.declared["storage"])
@@ -100,12 +108,21 @@ class CustomType(ResourceType):
     def from_stored(self, objects: list[Object]) -> list[Object]:
         return self._converted([self._as_stored(obj) for obj in objects])
 
+    def subject_of(self, obj: Object) -> status.Subject:
+        return status.Subject(obj.get("apiVersion", "").rpartition("/")[0], obj.get("kind", ""))
+
     def as_if_stored(self, obj: Object) -> Object:
-        return obj if self.stored_type is self else self.from_stored([self.to_stored(obj)])[0]
+        if self.stored_type is not self:
+            return self.from_stored([self.to_stored(obj)])[0]
+        # A create drops `status`, and so gives its default room.
+        return self._as_stored(obj) if self._has_default_status and "status" not in obj else obj
+
+    def draft(self, obj: Object) -> Record:
+        return super().draft(self.as_if_stored(obj) if self.stored_type is self else obj)
 
     def other_layout(self, api_version: str) -> tuple[Shape, Callable[[Object], Object]] | None:
-        other = self._siblings.get(api_version, self)
-        if other is self or not self.converts_by_webhook:
+        other = self._siblings.get(api_version)
+        if other is None or not self.converts_by_webhook:
             return None
         return other.shape, lambda obj: other._converted([obj])[0]
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -13,10 +14,17 @@ from ....domain.objects.status import Subject
 from ....domain.schema.reading import Reader
 from ....domain.schema.shape import Shape
 
+if TYPE_CHECKING:
+    from ..outside import Function
+
 
 class ResourceType(ABC):
     definition: Object | None = None  # the CustomResourceDefinition, if there is one
     converts_by_webhook = False
+    in_code = False  # whether a program has installed it
+    # Admission functions of its own, which run before the cluster's.
+    mutators: Sequence["Function"] = ()
+    validators: Sequence["Function"] = ()
 
     def __init__(self, api_version: str, entries: Sequence[Object], layout: str) -> None:
         """`entries` are the discovery entries of the resource and then of its subresources."""
@@ -55,6 +63,10 @@ class ResourceType(ABC):
         """The version in which objects are stored; often this one."""
 
     @abstractmethod
+    def equivalents(self) -> list["ResourceType"]:
+        """Every version of the same objects, served or not, this one included."""
+
+    @abstractmethod
     def to_stored(self, obj: Object) -> Object: ...
 
     @abstractmethod
@@ -64,6 +76,10 @@ class ResourceType(ABC):
     @abstractmethod
     def other_layout(self, api_version: str) -> tuple[Shape, Callable[[Object], Object]] | None:
         """The shape of another version and a conversion to it, if its fields lie differently."""
+
+    def subject_of(self, obj: Object) -> Subject:
+        """What an invalid object is called in its refusal."""
+        return self.stored_type.kind_subject
 
     def as_if_stored(self, obj: Object) -> Object:
         """What a dry run answers with."""
@@ -84,6 +100,22 @@ class ResourceType(ABC):
 
     def selected_fields(self, obj: Object) -> tuple[str, ...]:
         return tuple([value_of(obj) for value_of in self.rules.selectable.values()])
+
+    def field_of(self, label: str) -> Callable[[Record], str]:
+        """Reads a selectable field from a record that has been presented."""
+        place = list(self.rules.selectable).index(label)
+        return lambda record: record.fields[place]
+
+    def without_functions(self) -> "ResourceType":
+        """This type, for where no code of a program's may run."""
+        return self
+
+    def connections(self, subresource: str) -> list[tuple[str, str]]:
+        """If a function answers this subresource: each end of its templates, with each method."""
+        return []
+
+    def close(self) -> None:  # noqa: B027 - most types have nothing under way
+        """End the replies that it is still sending."""
 
     def present(self, record: Record) -> Record:
         """The record as a client of this version is to see it."""

@@ -24,7 +24,7 @@ class CustomObjects(Keeper):
         definitions = self.plane.part(Definitions)
         if not definitions.admits(type_):
             why = "create not allowed while custom resource definition is terminating"
-            raise Refused(status.forbidden(type_.subject, "", why))
+            raise Refused(status.forbidden(type_.subject, obj["metadata"].get("name", ""), why))
         yield obj
         if not definitions.admits(type_):
             definitions.sweep(type_.resource)

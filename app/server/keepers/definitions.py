@@ -135,7 +135,8 @@ class Definitions(Keeper):
     def _publish(self, name: str, definition: Object | None) -> None:
         catalog = self.plane.catalog
         before, after = self._versions.get(name, []), self._types_of(definition)
-        if _outline(before) == _outline(after):
+        is_reshaped = _outline(before) != _outline(after)
+        if not is_reshaped and [t.entries for t in before] == [t.entries for t in after]:
             return
         if before and _uid(before) != _uid(after):
             del self._versions[name]
@@ -146,7 +147,8 @@ class Definitions(Keeper):
         catalog.define(
             name, [t for t in after if t.declared["served"] and t.api_version not in taken]
         )
-        self.plane.store.end_watches(name)
+        if is_reshaped:
+            self.plane.store.end_watches(name)
         for api_version in dict.fromkeys(type_.api_version for type_ in (*before, *after)):
             if api_version not in taken:
                 self._register(api_version)
@@ -208,7 +210,7 @@ def _uid(types: list[CustomType]) -> str:
 
 
 def _outline(types: list[CustomType]) -> list[object]:
-    return [(type_.layout, type_.entries, type_.list_kind) for type_ in types]
+    return [(t.layout, t.definition["status"]["acceptedNames"]) for t in types]
 
 
 KEEPER = Definitions

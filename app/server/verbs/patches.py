@@ -6,15 +6,13 @@ from returns.result import Failure
 
 from ....domain.codec.json import encode_json
 from ....domain.json_types import Json, Object
-from ....domain.kinds.preparation import without_server_fields
 from ....domain.objects import status
 from ....domain.objects.field_errors import invalid
 from ....domain.objects.paths import dig
 from ....domain.objects.status import Status, Subject
-from ....domain.objects.wording import go_value, quote
-from ....domain.patch.apply import apply
+from ....domain.objects.wording import go_value
+from ....domain.patch.apply import apply, title
 from ....domain.patch.json_patch import apply_json_patch
-from ....domain.patch.managers import track_update
 from ....domain.patch.merge_patch import apply_merge_patch
 from ....domain.patch.strategic import apply_strategic_patch
 from ....domain.routing.negotiation import media_type
@@ -23,7 +21,15 @@ from ....ports.kube_api import Response
 from ..call import Call
 from ..refusal import Refused, or_refuse
 from . import pipeline
-from .bodies import Document, conform, json_document, yaml_document, yaml_errors
+from .bodies import (
+    Document,
+    Proposal,
+    conform,
+    json_document,
+    unregistered,
+    yaml_document,
+    yaml_errors,
+)
 from .views import View, view_of
 from .writes import at_url, options_of, written_reply
 
@@ -69,11 +75,11 @@ def _json_patched(live: Object, operations: Json) -> Json:
     raise Refused(status.bad_request(error.message) if error.malformed else _REJECTED)
 
 
-def _patcher(view: View, options: WriteOptions, media: str) -> Callable[[Object], Object]:
+def _patcher(view: View, options: WriteOptions, media: str) -> Callable[[Object], Proposal]:
     call, type_ = view.call, view.type
     writer = view.writer(options.manager)
 
-    def propose(live: Object) -> Object:
+    def propose(live: Object) -> Proposal:
         document = _decode_patch(call.request.body, media)
         if media == STRATEGIC:
             patched = or_refuse(apply_strategic_patch(type_.shape, live, document.value))
@@ -92,12 +98,16 @@ def _patcher(view: View, options: WriteOptions, media: str) -> Callable[[Object]
             raise Refused(unusable(_not_a_map(patched)))
         names = {"apiVersion": type_.api_version, "kind": type_.kind}
         found = {key: patched.get(key) or value for key, value in names.items()}
-        if found != names and media != STRATEGIC:
-            kind, version = (quote(str(found[key])) for key in ("kind", "apiVersion"))
-            raise Refused(unusable(f"no kind {kind} is registered for version {version}"))
-        named = Document(patched | names, document.remarks)
-        obj, offered = conform(call, type_, named, options.validation, unusable)
-        return track_update(writer, live, at_url(call, obj), offered)
+        if type_.definition:  # Validation says what is wrong with any other names.
+            names = {key: patched.get(key) for key in names}
+            if not names["kind"] or type(names["kind"]) is not str:
+                missing = f"Object 'Kind' is missing in '{encode_json(patched).decode()}'"
+                raise Refused(unusable(missing))
+        elif found != names and media != STRATEGIC:
+            raise Refused(unusable(unregistered(*map(str, found.values()))))
+        named = Document(patched | names, document.remarks, merged=media == STRATEGIC)
+        sent = conform(call, type_, named, options.validation, unusable)
+        return sent.tracked(writer, live, at_url(call, sent.object))
 
     return propose
 
@@ -129,22 +139,28 @@ def _configuration(view: View, validation: str) -> Object:
 def _apply(view: View, options: WriteOptions) -> pipeline.Written:
     call, type_ = view.call, view.type
     config, writer = _configuration(view, options.validation), view.writer(options.manager)
+    if call.type.definition and call.subresource == "scale":
+        # The real server has this fault, so a client that applies here would fail there.
+        why = "request to convert CR to an invalid group/version: autoscaling/v1"
+        lead = f"failed to convert new object (/{call.name}; autoscaling/v1, Kind=Scale)"
+        raise Refused(status.failure(f"{lead} to proper version: {why}"))
 
     def unusable(why: str) -> Status:
-        return status.failure(f"failed to convert new object to proper version: {why}")
+        name = title(config)
+        why = f"unable to convert unstructured object to {name.partition('; ')[2]}: {why}"
+        return status.failure(f"failed to convert new object ({name}) to proper version: {why}")
 
-    def propose(live: Object) -> Object:
+    def propose(live: Object) -> Proposal:
         merged = or_refuse(apply(writer, type_.blank, live, config, force=options.force))
-        return at_url(call, conform(call, type_, Document(merged), IGNORE, unusable).object)
-
-    def propose_new() -> Object:
-        obj = propose(type_.blank)
-        if uid := dig(obj, "metadata", "uid"):
+        sent = conform(call, type_, Document(merged, merged=True), IGNORE, unusable)
+        obj = at_url(call, sent.object)
+        if live is call.type.blank and (uid := dig(obj, "metadata", "uid")):
             why = (
                 f"uid mismatch: the provided object specified uid {uid}, "
                 "and no existing object was found"
             )
             raise Refused(status.conflict(type_.subject, call.name, why))
-        return without_server_fields(obj)
+        return sent._replace(object=obj)
 
-    return pipeline.update(call, options, propose, None if call.subresource else propose_new)
+    may_create = not call.subresource or call.type.rules.created_by_update
+    return pipeline.update(call, options, propose, may_create=may_create)

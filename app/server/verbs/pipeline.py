@@ -22,6 +22,7 @@ from ....domain.objects.record import Record, encode_object
 from ....domain.patch.managers import same_but_for_times
 from ....domain.routing.list_options import parse_revision
 from ....domain.routing.options import WriteOptions
+from ....domain.schema.empties import with_empties
 from ..access.gate import require
 from ..admission import chain
 from ..admission.attempt import CREATE, UPDATE, Attempt
@@ -29,6 +30,7 @@ from ..call import Call
 from ..keepers.keeper import keeper_of
 from ..refusal import Refused, or_refuse
 from ..store.store import Stale
+from .bodies import Proposal
 from .views import View, view_of
 
 MOST_TRIES = 100
@@ -64,12 +66,13 @@ def create(call: Call, options: WriteOptions, obj: Object) -> Written:
 def update(
     call: Call,
     options: WriteOptions,
-    propose: Callable[[Object], Object],
-    propose_new: Callable[[], Object] | None = None,
+    propose: Callable[[Object], Proposal],
+    *,
+    may_create: bool = False,
 ) -> Written:
     """`propose` goes from what the client would read to what it wants, with ownership recorded.
 
-    `propose_new` gives the object to create if there is none; without it, that is a 404.
+    If there is no object and one may be created, it starts from the blank one.
     """
     type_, store, view = call.type, call.plane.store, view_of(call)
     for _ in range(MOST_TRIES):
@@ -77,9 +80,9 @@ def update(
         try:
             if record is not None:
                 return _replace(view, options, record, propose)
-            if propose_new is None:
+            if not may_create:
                 raise Refused(status.not_found(type_.subject, call.name))
-            obj = with_metadata(propose_new(), resourceVersion=None)
+            obj = with_metadata(propose(type_.blank).object, resourceVersion=None)
             attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
             return _insert(attempt._replace(object=_admitted(attempt)))
         except Stale:
@@ -123,7 +126,7 @@ def _insert(attempt: Attempt) -> Written:
         name = obj["metadata"].get("name", "")
         errors = preparation.create_errors(rules, obj, namespaced=type_.namespaced)
         if errors := errors + keeper.errors(obj, None):
-            raise Refused(status.invalid(type_.stored_type.kind_subject, name, errors))
+            raise Refused(status.invalid(type_.subject_of(obj), name, errors))
         call.warnings += rules.warnings(obj, None)
         if call.name:  # it was let in as an update or a patch
             require(call, "create")
@@ -136,37 +139,42 @@ def _insert(attempt: Attempt) -> Written:
             raise Refused(
                 status.failure("resourceVersion should not be set on objects to be created")
             )
-        record = plane.store.swap(type_.collection, None, _storable(call, type_.draft(obj)))
+        draft = _storable(call, type_.draft(obj))
+        if rules.lacks_defaults(attempt.object):
+            draft = draft._replace(lacks_defaults=True)
+        record = plane.store.swap(type_.collection, None, draft)
     keeper.stored(None, record)
     return Written(type_.present(record).body, created=True)
 
 
 def _replace(
-    view: View, options: WriteOptions, record: Record, propose: Callable[[Object], Object]
+    view: View, options: WriteOptions, record: Record, propose: Callable[[Object], Proposal]
 ) -> Written:
     call, type_ = view.call, view.call.type
     rules, facet = type_.rules, type_.facet(call.subresource)
     old = type_.load(record)
     shown = view.show(old)
-    attempt = Attempt(
-        call, UPDATE, view.type, propose(shown), shown, options.dry_run, options.given
-    )
+    sent = propose(shown)
+    attempt = Attempt(call, UPDATE, view.type, sent.object, shown, options.dry_run, options.given)
     new = _at_revision(call, view.absorb(_admitted(attempt), old), record.revision)
     keeper = keeper_of(call.plane, type_)
     with keeper.reserve(attempt._replace(type=type_, object=new, old=old)) as new:
+        empties = [empty for empty in sent.empties if empty.is_below(rules.tells_empty)]
         has_status = "status" in type_.subresources
         new = preparation.prepare_update(
-            rules, facet, new, old, call.occasion(), has_status=has_status
+            rules, facet, with_empties(new, empties), old, call.occasion(), has_status=has_status
         )
         found = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
+        new = type_.reader(new, []) if empties else new
         call.warnings += [str(error) for error in found if error.reason == EXCUSED]
         errors = [error for error in found if error.reason != EXCUSED]
         if errors := errors + keeper.errors(new, old):
-            raise Refused(status.invalid(type_.stored_type.kind_subject, call.name, errors))
+            raise Refused(status.invalid(type_.subject_of(new), call.name, errors))
         call.warnings += (facet or rules).warnings(new, old)
-        chain.validate(attempt._replace(object=view.show(new)))
+        chain.validate(_as_validated(view, attempt._replace(object=view.show(new))))
         released = is_released(new, old) and not (rules.held and rules.held(new))
-        if not released and _is_unchanged(new, old) and record.layout == type_.stored_type.layout:
+        is_current = record.layout == type_.stored_type.layout and not record.lacks_defaults
+        if not released and is_current and _is_unchanged(new, old):
             return Written(encode_object(view.for_client(old)))
         if options.dry_run:
             return Written(encode_object(view.for_client(type_.as_if_stored(new))))
@@ -178,13 +186,21 @@ def _replace(
     return Written(encode_object(view.for_client(type_.load(stored) if stored else new)))
 
 
+def _as_validated(view: View, attempt: Attempt) -> Attempt:
+    """Validating admission is not shown who owns a `Scale`."""
+    if view.type is view.call.type or attempt.old is None:
+        return attempt
+    new, old = (with_metadata(obj, managedFields=None) for obj in (attempt.object, attempt.old))
+    return attempt._replace(object=new, old=old)
+
+
 def _store(call: Call, record: Record, new: Object | None) -> Record | None:
     store, type_ = call.plane.store, call.type
     if new is None:
         store.remove(type_.collection, record)
         return None
     draft = _converted(call, record, new) if type_.rules.conversion else type_.draft(new)
-    if draft.layout != record.layout and draft.at(record.revision).body == record.body:
+    if not record.lacks_defaults and draft.at(record.revision).body == record.body:
         return record
     return store.swap(type_.collection, record, _storable(call, draft))
 

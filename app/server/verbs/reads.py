@@ -52,9 +52,12 @@ def get(call: Call) -> Response:
     if record is None:
         raise Refused(status.not_found(type_.subject, call.name))
     if call.subresource == "scale":
+        from ....domain.kinds.autoscaling.scaling import readable
         from .views import view_of
 
-        return object_reply(call, view_of(call).for_client(type_.load(record)))
+        assert type_.rules.scaling
+        scale = view_of(call).for_client(type_.load(record))
+        return object_reply(call, or_refuse(readable(scale, type_.rules.scaling)))
     return body_reply(call, type_.present(record).body)
 
 

@@ -33,7 +33,12 @@ def watch(call: Call) -> Response:
         raise Refused(only_accepted(f"{JSON};stream=watch, {PROTOBUF};stream=watch"))
     check_view(call.format, listing=False)
     wakeup = Wakeup()
-    return Response(200, _HEADERS, stream=PolledStream(_Events(call, options, wakeup.set), wakeup))
+    events = _Events(call, options, wakeup.set)
+    computes_fields = call.type.in_code and bool(options.fields.terms)
+    stream = PolledStream(
+        events, wakeup, may_block=call.type.converts_by_webhook or computes_fields
+    )
+    return Response(200, _HEADERS, stream=stream)
 
 
 def _line(type_: bytes, body: bytes) -> bytes:

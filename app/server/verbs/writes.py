@@ -3,14 +3,13 @@
 from ....domain.json_types import Object
 from ....domain.kinds.preparation import without_server_fields
 from ....domain.objects import status
-from ....domain.patch.managers import track_update
 from ....domain.routing.options import WriteOptions, write_options
 from ....ports.kube_api import Response
 from ..call import Call
 from ..refusal import Refused, or_refuse
 from ..replies import body_reply
 from . import pipeline
-from .bodies import read_body
+from .bodies import Proposal, read_body
 from .views import view_of
 
 
@@ -38,27 +37,22 @@ def at_url(call: Call, obj: Object) -> Object:
 
 def create(call: Call) -> Response:
     options = options_of(call, "CreateOptions")
-    obj, offered = read_body(call, options.validation)
-    obj = without_server_fields(pipeline.in_namespace(call, obj))
-    obj = track_update(view_of(call).writer(options.manager), call.type.blank, obj, offered)
+    sent = read_body(call, options.validation)
+    obj = without_server_fields(pipeline.in_namespace(call, sent.object))
+    obj = sent.tracked(view_of(call).writer(options.manager), call.type.blank, obj).object
     return written_reply(call, pipeline.create(call, options, obj))
 
 
 def update(call: Call) -> Response:
     options, view = options_of(call, "UpdateOptions"), view_of(call)
-    obj, offered = read_body(call, options.validation, view.type)
-    obj, writer = at_url(call, obj), view.writer(options.manager)
+    sent = read_body(call, options.validation, view.type)
+    obj, writer = at_url(call, sent.object), view.writer(options.manager)
 
-    def propose(live: Object) -> Object:
+    def propose(live: Object) -> Proposal:
         check_stored(call, obj, live)
-        return track_update(writer, live, obj, offered)
+        return sent.tracked(writer, live, obj)
 
-    def propose_new() -> Object:
-        check_stored(call, obj, call.type.blank)
-        return track_update(writer, call.type.blank, without_server_fields(obj), offered)
-
-    may_create = call.type.rules.created_by_update and not call.subresource
-    written = pipeline.update(call, options, propose, propose_new if may_create else None)
+    written = pipeline.update(call, options, propose, may_create=call.type.rules.created_by_update)
     return written_reply(call, written)
 
 
@@ -66,7 +60,9 @@ def check_stored(call: Call, obj: Object, live: Object, field: str = "uid") -> N
     """If `obj` gives this field of its metadata, `live` must have the same."""
     wanted, found = obj["metadata"].get(field), live["metadata"].get(field, "")
     if wanted and wanted != found:
-        key = "/".join(filter(None, ("/registry", call.type.plural, call.namespace, call.name)))
+        group = call.type.group if call.type.definition else ""
+        parts = ("/registry", group, call.type.plural, call.namespace, call.name)
+        key = "/".join(filter(None, parts))
         label = "UID" if field == "uid" else "ResourceVersion"
         why = (
             f"StorageError: invalid object, Code: 4, Key: {key}, ResourceVersion: 0, "

@@ -28,7 +28,9 @@ def _state(definition: Object) -> Literal["free", "missing", "unapproved", "appr
     return "approved" if isinstance(uri, Uri) and uri.scheme and uri.host else "invalid"
 
 
-def approval_errors(definition: Object) -> Errors:
+def approval_errors(definition: Object, old: Object | None) -> Errors:
+    if old and _annotation(old) == _annotation(definition):
+        return
     path, state = f"metadata.annotations[{ANNOTATION}]", _state(definition)
     if state == "missing":
         yield required(path, f"{_NEEDED}, {_SEE}")

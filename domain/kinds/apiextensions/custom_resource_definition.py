@@ -1,8 +1,8 @@
 """CustomResourceDefinition."""
 
 from ...json_types import Object
-from ...objects.paths import put
-from ..rules import Facet, Rules, spec, with_old_metadata
+from ...objects.paths import put, without
+from ..rules import Facet, Rules, spec
 from . import validation
 from .lifecycle import terminating
 
@@ -21,9 +21,22 @@ def _with_stored_version(definition: Object, *_: object) -> Object:
     return put(definition, ("status", "storedVersions"), versions) if versions else definition
 
 
+def _default_status(definition: Object) -> Object:
+    return (
+        definition if definition["status"]["storedVersions"] else _with_stored_version(definition)
+    )
+
+
+def _without_empty_webhook(conversion: Object) -> Object:
+    is_empty = all(part is None for part in conversion.get("webhook", {}).values())
+    return without(conversion, "webhook") if is_empty else conversion
+
+
 V1 = Rules(
     defaults={
         "apiextensions.v1.CustomResourceDefinitionSpec": _default_spec,
+        "apiextensions.v1.CustomResourceDefinition": _default_status,
+        "apiextensions.v1.CustomResourceConversion": _without_empty_webhook,
         "apiextensions.v1.ServiceReference": {"port": 443},
     },
     strict_finalizers=False,
@@ -33,13 +46,7 @@ V1 = Rules(
     validate=validation.validate,
     validate_update=validation.validate_update,
     warnings=validation.warnings,
-    facets={
-        "status": Facet(
-            prepare=with_old_metadata,
-            validate=validation.validate_status,
-            unowned=(("spec",), ("metadata",)),
-        )
-    },
+    facets={"status": Facet(validate=validation.validate_status)},
     update_needs_version=True,
     terminate=terminating,
 )

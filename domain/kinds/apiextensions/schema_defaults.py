@@ -41,7 +41,9 @@ _Surround = Callable[[Json], Object]
 
 
 def _read_metadata(value: Json, _: Dropped) -> Json:
-    known = structural_reader(_METADATA, _read_metadata, resource=False)(value, [])
+    known = structural_reader(_METADATA, _read_metadata, resource=False)(
+        {} if value is None else value, []
+    )
     if errors := Constraints(_METADATA).errors(known, path="metadata"):
         raise Mismatch(str(errors[0]))
     return known
@@ -75,7 +77,7 @@ def _inside(surround: _Surround, key: str | None) -> _Surround:
 
 def _metadata_errors(resource: Object, value: Json, path: str) -> list[FieldError]:
     schema = {EMBEDDED: True}
-    result = read(structural_reader(schema, _read_metadata), resource)
+    result = read(structural_reader(schema, _read_metadata, resource=False), resource)
     problems: list[object]
     if isinstance(result, Failure):
         problems = [result.failure()]
@@ -96,7 +98,8 @@ def _pruning_errors(
         structural_reader(without_defaults(schema), _read_metadata, resource=False), value
     )
     if isinstance(result, Failure):
-        return [], [invalid(path, value, result.failure())]
+        below, _, message = result.failure().partition(": ")
+        return [], [FieldError("FieldValueInvalid", f"{path}.{below}".replace(".[", "["), message)]
     kept, unknown = result.unwrap()
     strangers = [invalid(path, value, "must not have unknown fields")] if unknown else []
     return strangers, list(embedded_errors(embedded_resources(schema), kept, path))

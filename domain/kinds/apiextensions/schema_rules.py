@@ -10,6 +10,7 @@ from ...objects.field_errors import Errors, FieldError, forbidden, internal, inv
 from ...schema.keywords import VALIDATIONS
 from ..checks import each, one_of
 from ..custom.field_paths import locate
+from ..layouts import laid_out
 
 _REASONS = ("FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired")
 _MOST_COST = 2**64 - 1
@@ -62,7 +63,7 @@ def _field_path_errors(text: str, schema: Object, path: str) -> Errors:
 
 
 def _shown(rule: Object) -> Object:
-    return {key[0].upper() + key[1:]: value for key, value in (_BLANK_RULE | rule).items()}
+    return laid_out(rule, _BLANK_RULE)
 
 
 class RuleCompiler:

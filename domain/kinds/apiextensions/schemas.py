@@ -78,11 +78,13 @@ def _remembered_errors(encoded: bytes, path: str) -> tuple[FieldError, ...]:
     return tuple(errors)
 
 
+def _has_tuple_items(node: Object) -> bool:
+    return type(node.get("items")) is list and bool(node["items"])
+
+
 def _defies_structure(node: Object) -> bool:
     return (
-        not _UNSTRUCTURED.isdisjoint(node)
-        or type(node.get("items")) is list
-        or node.get(PRESERVE) is False
+        not _UNSTRUCTURED.isdisjoint(node) or _has_tuple_items(node) or node.get(PRESERVE) is False
     )
 
 
@@ -153,7 +155,7 @@ def _keyword_errors(schema: Object, path: str, setting: _Setting) -> Errors:
         yield forbidden(
             f"{path}.type", "type cannot be set to null, use nullable as an alternative"
         )
-    if type(schema.get("items")) is list and schema["items"]:
+    if _has_tuple_items(schema):
         yield forbidden(f"{path}.items", "items must be a schema object and not an array")
     if setting.in_identity and EMBEDDED in schema:
         yield forbidden(f"{path}.{EMBEDDED}", "must not be used inside of resource meta")
@@ -183,6 +185,10 @@ def _children(
         yield f"{path}.properties[{key}]", below, inner
     for at, alternative in alternatives(schema, path):
         yield at, alternative, plain
+    for keyword in ("definitions", "dependencies"):
+        for key, below in schema.get(keyword, {}).items():
+            if type(below) is dict:
+                yield f"{path}.{keyword}[{key}]", below, plain
     if (items := schema.get("items")) is not None:
         inner = setting.repeated(schema.get("maxItems"))
         if schema.get(LIST_TYPE) != "map":

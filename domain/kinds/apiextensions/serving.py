@@ -7,7 +7,8 @@ from hashlib import sha256
 from ...json_types import Object
 from ...objects.paths import dig
 
-_VERBS = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"]
+VERBS = ["delete", "deletecollection", "get", "list", "patch", "create", "update", "watch"]
+_TERMINATING_VERBS = ["delete", "deletecollection", "get", "list", "watch"]
 _SUBRESOURCES = {"status": {}, "scale": {"group": "autoscaling", "version": "v1", "kind": "Scale"}}
 
 
@@ -46,7 +47,7 @@ def discovery_entries(definition: Object, version: Object) -> list[Object]:
         "name": names["plural"],
         "singularName": names.get("singular", ""),
         **common,
-        "verbs": _VERBS,
+        "verbs": _TERMINATING_VERBS if "deletionTimestamp" in definition["metadata"] else VERBS,
         **{key: names[key] for key in ("shortNames", "categories") if key in names},
         "storageVersionHash": b64encode(digest[:8]).decode(),
     }

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from returns.result import Failure
-
 from ...json_types import Object
 from ...objects.field_errors import Errors, FieldError, forbidden, invalid, required
 from ...schema.keywords import (
@@ -15,7 +13,7 @@ from ...schema.keywords import (
     PRESERVE,
     VALIDATIONS,
 )
-from ...schema.patterns import compile_pattern
+from ...schema.patterns import pattern_problem
 from .subschemas import alternatives, must_be, single
 
 _ROOT, _ITEM, _FIELD = "at the root", "for specified array items", "for specified object fields"
@@ -115,8 +113,8 @@ def _root_errors(schema: Object, path: str) -> Errors:
 def _constraint_errors(schema: Object, path: str) -> Errors:
     for at, alternative in alternatives(schema, path):
         yield from _nested_errors(alternative, at)
-    if "pattern" in schema and isinstance(result := compile_pattern(schema["pattern"]), Failure):
-        detail = f"must be a valid regular expression, but isn't: {result.failure()}"
+    if "pattern" in schema and (problem := pattern_problem(schema["pattern"])):
+        detail = f"must be a valid regular expression, but isn't: {problem}"
         yield invalid(f"{path}.pattern", schema["pattern"], detail)
 
 
@@ -129,8 +127,9 @@ def _nested_errors(schema: Object, path: str) -> Errors:
         if key == "metadata":
             detail = "must not be specified in a nested context"
             yield forbidden(f"{path}.properties[metadata]", detail)
-    for keyword in schema:
-        if word := _NOT_IN_JUNCTORS.get(keyword):
+    for keyword, value in schema.items():
+        is_closed = keyword == "additionalProperties" and value is False
+        if not is_closed and (word := _NOT_IN_JUNCTORS.get(keyword)):
             yield forbidden(f"{path}.{keyword}", f"must be {word} to be structural")
 
 

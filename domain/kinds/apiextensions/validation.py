@@ -37,17 +37,17 @@ def validate_update(new: Object, old: Object) -> Errors:
     for path in (*(("scope", "names.kind") if established else ()), "group", "names.plural"):
         keys = path.split(".")
         yield from immutable(f"spec.{path}", dig(spec, *keys), dig(old["spec"], *keys))
-    yield from _whole_errors(new)
+    yield from _whole_errors(new, old)
 
 
 def validate_status(new: Object, _: Object | None = None) -> Errors:
     return _name_errors(new["status"]["acceptedNames"], "status.acceptedNames")
 
 
-def _whole_errors(definition: Object) -> Errors:
+def _whole_errors(definition: Object, old: Object | None = None) -> Errors:
     yield from validate_status(definition)
     yield from _stored_version_errors(definition)
-    yield from approval_errors(definition)
+    yield from approval_errors(definition, old)
     if definition["spec"].get("preserveUnknownFields"):
         yield invalid(
             "spec.preserveUnknownFields",
@@ -137,20 +137,18 @@ def _stored_version_errors(definition: Object) -> Errors:
     if not stored:
         yield invalid(path, stored, "must have at least one stored version")
         return
-    declared = definition["spec"]["versions"] or ()
-    for version in declared:
-        if version["storage"] and version["name"] not in stored:
-            detail = f"must have the storage version {version['name']}"
-            yield invalid(path, versions.outline(version), detail)
-    for at, name in each(path, stored):
-        if all(version["name"] != name for version in declared):
-            yield invalid(
-                at,
-                name,
-                f"missing from spec.versions; {name} was previously a storage version, and must "
-                "remain in spec.versions until a storage migration ensures no data remains "
-                f"persisted in {name} and removes {name} from status.storedVersions",
-            )
+    unmatched = {name: at for at, name in each(path, stored)}
+    for version in definition["spec"]["versions"] or ():
+        if not unmatched.pop(version["name"], None) and version["storage"]:
+            yield invalid(path, stored, f"must have the storage version {version['name']}")
+    for name, at in unmatched.items():
+        yield invalid(
+            at,
+            name,
+            f"missing from spec.versions; {name} was previously a storage version, and must "
+            "remain in spec.versions until a storage migration ensures no data remains "
+            f"persisted in {name} and removes {name} from status.storedVersions",
+        )
 
 
 def _schemas(spec: Object) -> Iterator[Object]:

@@ -10,7 +10,9 @@ from returns.result import Failure
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, FieldError, duplicate, invalid, required, too_many
+from ...objects.paths import without
 from ..checks import each, repeated
+from ..layouts import laid_out
 from .serving import schema_of
 
 _COLUMN_TYPES = ("boolean", "date", "integer", "number", "string")
@@ -20,6 +22,9 @@ _SCALE_PATHS = {
     "statusReplicasPath": ((".status.",), ".status"),
     "labelSelectorPath": ((".spec.", ".status."), "either .spec or .status"),
 }
+_LAYOUT = {"name": "", "served": False, "storage": False, "deprecated": False} | dict.fromkeys(
+    ("deprecationWarning", "schema", "subresources", "additionalPrinterColumns", "selectableFields")
+)
 _NOT_SIMPLE = "must be a simple json path starting with ."
 _MOST_SELECTABLE = 8
 _LONGEST_WARNING = 256
@@ -28,11 +33,6 @@ _LONGEST_WARNING = 256
 def label_errors(path: str, name: str) -> list[FieldError]:
     problems = names.dns1035_label(name)
     return [invalid(path, name, ",".join(problems))] if problems else []
-
-
-def outline(version: Object) -> Object:
-    """A version in a refusal. The real server prints all of it, schema included."""
-    return {key.title(): version[key] for key in ("name", "served", "storage")}
 
 
 def _shared(versions: Sequence[Object]) -> list[str]:
@@ -55,7 +55,7 @@ def own_errors(versions: Sequence[Object]) -> Iterator[FieldError]:
                 # A schema that has moved up to `spec` is not found by a version's own fields.
                 seen = version | {"schema": None} if "schema" in shared else version
                 yield from check(version[key], f"{path}.{key}", [seen])
-    outlines = [outline(version) for version in versions]
+    outlines = [laid_out(without(version, *shared), _LAYOUT) for version in versions]
     if len({version["name"] for version in versions}) < len(versions):
         yield invalid("spec.versions", outlines, "must contain unique version names")
     if sum(version["storage"] for version in versions) != 1:

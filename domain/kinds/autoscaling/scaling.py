@@ -17,6 +17,7 @@ from ..rules import Scaling
 
 _VERSION = "autoscaling/v1"
 _REPLICAS = of_paths([("spec", "replicas")])
+_LACKING = -(2**31)  # what a patch finds where the object has no number
 _SHOWN_METADATA = ("name", "namespace", "uid", "resourceVersion", "creationTimestamp")
 
 
@@ -29,6 +30,8 @@ def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
     wanted, observed = dig(obj, *scaling.wanted), dig(obj, *scaling.observed) or 0
     if type(wanted or 0) is not int or type(observed) is not int:
         return Failure(status.internal_error("the replicas field does not hold an integer"))
+    if wanted is None and scaling.may_lack_replicas:
+        wanted = _LACKING
     selector, metadata = scaling.selector(obj), obj["metadata"]
     scale = {
         "apiVersion": _VERSION,
@@ -46,9 +49,23 @@ def scale_of(obj: Object, scaling: Scaling) -> Result[Object, Status]:
     return Success(with_ledger(scale, owners))
 
 
+def _field(scaling: Scaling) -> str:
+    return f'the spec replicas field ".{".".join(scaling.wanted)}"'
+
+
+def readable(scale: Object, scaling: Scaling) -> Result[Object, Status]:
+    """An object that lacks its number can be scaled, but has no `Scale` to get."""
+    if scale["spec"].get("replicas") == _LACKING:
+        return Failure(status.internal_error(f"{_field(scaling)} does not exist"))
+    return Success(scale)
+
+
 def with_scale(obj: Object, scale: Object, scaling: Scaling) -> Result[Object, Status]:
     replicas = scale["spec"].get("replicas", 0)
-    if errors := non_negative("spec.replicas", replicas):
+    if scaling.may_lack_replicas:
+        if replicas == _LACKING:
+            return Failure(status.bad_request(f"{_field(scaling)} cannot be empty"))
+    elif errors := non_negative("spec.replicas", replicas):
         name = obj["metadata"]["name"]
         return Failure(status.invalid(Subject("autoscaling", "Scale"), name, errors))
     path, api_version = of_paths([scaling.wanted]), obj["apiVersion"]

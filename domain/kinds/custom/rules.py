@@ -21,9 +21,10 @@ def _finalizer_warnings(new: Object, old: Object | None) -> Iterator[str]:
     known = (*STANDARD_FINALIZERS, *(dig(old, "metadata", "finalizers") or ()))
     for name in sorted(set(new["metadata"].get("finalizers", ()))):
         if "/" not in name and name not in known:
+            hint = "including a path (/) " if "." in name else ""
             yield (
                 f"metadata.finalizers: {quote(name)}: prefer a domain-qualified finalizer name "
-                "including a path (/) to avoid accidental conflicts with other finalizer writers"
+                f"{hint}to avoid accidental conflicts with other finalizer writers"
             )
 
 
@@ -42,11 +43,7 @@ def custom_rules(definition: Object, version: Object) -> Rules:
         schema_of(version),
         scale,
     )
-    status = Facet(
-        prepare=_only_status,
-        validate=validator.validate_status,
-        unowned=(("spec",), ("metadata",)),
-    )
+    status = Facet(prepare=_only_status, validate=validator.validate_status)
     paths = [field["jsonPath"] for field in version.get("selectableFields", ())]
     return Rules(
         strict_finalizers=False,
