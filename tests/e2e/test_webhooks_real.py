@@ -9,7 +9,7 @@ from contextlib import closing
 from itertools import count
 
 import pytest
-from differential.servers import Embedded, Remote
+from e2e.differential.servers import Embedded, Remote
 
 from support import admission
 from support.admission import config_map, configuration, deployment, pod, rule, widget
