@@ -76,7 +76,7 @@ def _check_types(value: Object, fields: Object, struct: str) -> None:
                 if not isinstance(item, str | None):
                     raise Mismatch.of(item, "string")
         except Mismatch as mismatch:
-            mismatch.within(struct, key)
+            mismatch.struct, mismatch.path = mismatch.struct or struct, [key, *mismatch.path]
             raise
 
 
