@@ -65,7 +65,7 @@ class Scaling:
     selector: Callable[[Object], str]
     wanted: Path = ("spec", "replicas")
     observed: Path = ("status", "replicas")
-    # For custom resources: nothing at `wanted` is not zero, and the object's rules judge the number.
+    # For custom resources: nothing at `wanted` is not zero, and the object's rules judge it.
     may_lack_replicas: bool = False
 
 
@@ -107,7 +107,7 @@ class Rules:
     metadata_last: bool = False
     # (new, old). It replaces `validate` on update, so it calls that itself if it should.
     validate_update: Callable[[Object, Object], Errors] | None = None
-    # Below these, an update's empty lists and maps are kept for `generation` and validation.
+    # Below these, what was sent empty is kept until validation is over. They pass through lists.
     tells_empty: tuple[Path, ...] = ()
     warnings: Warnings = _nothing
     # Of a new object before it is prepared. These are sent even if it is then refused.

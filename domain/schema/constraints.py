@@ -5,6 +5,7 @@ value is forgiven if that value has not changed, so that a stricter schema locks
 """
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import TypeAlias
 
 from ..json_types import Json, Object
@@ -118,17 +119,21 @@ def _reach(schema: Object, value: Json) -> int:
     return score
 
 
-def _nearest_miss(choices: list[Constraints], value: Json, path: str) -> list[FieldError]:
-    return max(choices, key=lambda choice: _reach(choice.schema, value)).errors(value, None, path)
+def _nearest_miss(
+    schemas: list[Object], verdicts: list[list[FieldError]], value: Json
+) -> list[FieldError]:
+    reaches = [_reach(schema, value) for schema in schemas]
+    return verdicts[reaches.index(max(reaches))]
 
 
 def _any_of(schemas: list[Object]) -> _Step:
     choices = [Constraints(schema) for schema in schemas]
 
     def step(value: Json, _: Json, path: str, found: list[FieldError]) -> None:
-        if all(choice.errors(value, None, path) for choice in choices):
+        verdicts = list(takewhile(bool, (choice.errors(value, None, path) for choice in choices)))
+        if len(verdicts) == len(choices):
             found.append(_unmet(path, "validate at least one schema (anyOf)"))
-            found += _nearest_miss(choices, value, path)
+            found += _nearest_miss(schemas, verdicts, value)
 
     return step
 
@@ -137,11 +142,11 @@ def _one_of(schemas: list[Object]) -> _Step:
     choices = [Constraints(schema) for schema in schemas]
 
     def step(value: Json, _: Json, path: str, found: list[FieldError]) -> None:
-        met = sum(not choice.errors(value, None, path) for choice in choices)
-        if met != 1:
+        verdicts = [choice.errors(value, None, path) for choice in choices]
+        if (met := verdicts.count([])) != 1:
             outcome = f"{met} valid alternatives" if met else "none valid"
             found.append(_unmet(path, f"validate one and only one schema (oneOf). Found {outcome}"))
-            found += [] if met else _nearest_miss(choices, value, path)
+            found += [] if met else _nearest_miss(schemas, verdicts, value)
 
     return step
 

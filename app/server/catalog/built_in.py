@@ -79,7 +79,7 @@ class BuiltInType(ResourceType):
 
     def other_layout(self, api_version: str) -> tuple[Shape, Callable[[Object], Object]] | None:
         other = self._sibling(api_version)
-        if other is None:
+        if other is None or other is self:
             return None
         return other.shape, lambda obj: other.from_stored([self.to_stored(self.reader(obj, []))])[0]
 

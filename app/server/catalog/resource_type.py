@@ -75,7 +75,10 @@ class ResourceType(ABC):
 
     @abstractmethod
     def other_layout(self, api_version: str) -> tuple[Shape, Callable[[Object], Object]] | None:
-        """The shape of another version and a conversion to it, if its fields lie differently."""
+        """The shape of another version and a conversion to it, if its fields lie differently.
+
+        For this version it is None, unless the conversion takes objects of every version.
+        """
 
     def subject_of(self, obj: Object) -> Subject:
         """What an invalid object is called in its refusal."""

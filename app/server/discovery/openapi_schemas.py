@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ....domain.json_types import Json, Object
 from ....domain.kinds.apiextensions.serving import schema_of
+from ....domain.schema.keywords import EMBEDDED, INT_OR_STRING
 from ....domain.schema.library import OBJECT_META, name_in_reference, type_name
-from ....domain.schema.structural import EMBEDDED
 from ..catalog.built_in import BuiltIns
 from ..catalog.resource_type import ResourceType
 
@@ -63,7 +63,13 @@ class Schemas:
             return self.built_in(type_name(type_.api_version, kind))
         full_name = ".".join([*reversed(type_.group.split(".")), type_.version, kind])
         if full_name not in self.by_name:
-            schema = self._custom_list(type_) if listed else self._custom(type_, type_.definition)
+            version = next(
+                v for v in type_.definition["spec"]["versions"] if v["name"] == type_.version
+            )
+            schema = self._custom_list(type_) if listed else self._custom(version)
+            if "selectableFields" in version:
+                paths = [{"fieldPath": f["jsonPath"][1:]} for f in version["selectableFields"]]
+                schema["x-kubernetes-selectable-fields"] = paths
             identity = {"group": type_.group, "kind": kind, "version": type_.version}
             self.by_name[full_name] = schema | {"x-kubernetes-group-version-kind": [identity]}
         return _pointer(full_name)
@@ -77,17 +83,14 @@ class Schemas:
         standard = names | {"metadata": {"allOf": [self.built_in(metadata)]}}
         return schema | {"properties": schema.get("properties", {}) | standard}
 
-    def _custom(self, type_: ResourceType, definition: Object) -> Object:
-        version = next(v for v in definition["spec"]["versions"] if v["name"] == type_.version)
-        schema = self._with_standard_fields(self._published(schema_of(version)), OBJECT_META)
-        if "selectableFields" in version:
-            paths = [{"fieldPath": each["jsonPath"][1:]} for each in version["selectableFields"]]
-            schema["x-kubernetes-selectable-fields"] = paths
-        return schema
+    def _custom(self, version: Object) -> Object:
+        return self._with_standard_fields(self._published(schema_of(version)), OBJECT_META)
 
     def _published(self, schema: Object) -> Object:
         """An embedded resource shows the fields that every resource has."""
-        published = dict(schema)
+        published = {k: v for k, v in schema.items() if k not in ("example", "externalDocs")}
+        if schema.get(INT_OR_STRING) and "allOf" not in schema:
+            published.setdefault("anyOf", [{"type": "integer"}, {"type": "string"}])
         if "properties" in schema:
             published["properties"] = {
                 k: self._published(v) for k, v in schema["properties"].items()

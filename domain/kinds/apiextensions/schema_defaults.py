@@ -100,7 +100,7 @@ def _pruning_errors(
     if isinstance(result, Failure):
         below, _, message = result.failure().partition(": ")
         return [], [FieldError("FieldValueInvalid", f"{path}.{below}".replace(".[", "["), message)]
-    kept, unknown = result.unwrap()
+    kept, unknown = result.unwrap().object, result.unwrap().unknown_fields
     strangers = [invalid(path, value, "must not have unknown fields")] if unknown else []
     return strangers, list(embedded_errors(embedded_resources(schema), kept, path))
 
