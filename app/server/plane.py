@@ -46,6 +46,8 @@ class Plane:
         self.outside = Outside()
         # False in a hybrid whose namespaces are upstream: then every namespace counts as present.
         self.has_namespaces = True
+        # Whether requests to a group version come here, rather than to a hybrid's upstream.
+        self.is_local: Callable[[str], bool] = lambda api_version: True
         self._second = (-1, "")
         self._parts: dict[object, Any] = {}
         self._derived: dict[object, tuple[tuple[int, ...], Any]] = {}

@@ -107,7 +107,7 @@ def _calls_mutators(plane: Plane) -> bool:
 
 def mutate(attempt: Attempt) -> Object:
     obj = _mutate_built_in(attempt)
-    if not _calls_mutators(attempt.call.plane):
+    if not (attempt.call.type.mutators or _calls_mutators(attempt.call.plane)):
         return obj
     return _step("mutation", "mutate")(attempt._replace(object=obj), _mutate_built_in)
 
@@ -123,5 +123,6 @@ def _mutate_built_in(attempt: Attempt) -> Object:
 def validate(attempt: Attempt) -> None:
     for step in _steps(attempt, "validate"):
         step(attempt)
-    for validator in attempt.call.plane.outside.validators.values():
+    call = attempt.call
+    for validator in (*call.type.validators, *call.plane.outside.validators.values()):
         validator(_step("inquiry", "Inquiry")(attempt))

@@ -103,7 +103,10 @@ class _Function:
                 return version
         return None
 
-    def _admit(self, inquiry: Inquiry) -> Inquiry:
+    def _admit(
+        self, inquiry: Inquiry, answer_for: Callable[[Exception], Refused | None] = lambda _: None
+    ) -> Inquiry:
+        """`answer_for` may make the answer of an exception, which is otherwise a 500."""
         version = self._version_for(inquiry)
         if version is None:
             return inquiry
@@ -119,7 +122,8 @@ class _Function:
             message = f"admission function {self._name} denied the request{why}"
             raise Refused(Status(403, "Forbidden", message)) from None
         except Exception as error:
-            raise self._failed(f"{type(error).__name__}: {error}", error) from None
+            why = f"{type(error).__name__}: {error}"
+            raise answer_for(error) or self._failed(why, error) from None
         finally:
             inquiry.call.warnings += request._warnings
         return self._take(inquiry, version, changed)

@@ -30,7 +30,7 @@ def mutate(attempt: Attempt, built_in: Callable[[Attempt], Object]) -> Object:
             inquiry = _through(webhook, inquiry, version)
             if webhook.spec["reinvocationPolicy"] == "IfNeeded":
                 last_seen[index] = inquiry
-    for mutator in attempt.call.plane.outside.mutators.values():
+    for mutator in (*attempt.call.type.mutators, *attempt.call.plane.outside.mutators.values()):
         inquiry = mutator(inquiry)
     if inquiry is first:
         return attempt.object

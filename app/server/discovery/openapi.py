@@ -11,7 +11,7 @@ from ....domain.routing.negotiation import JSON, YAML
 from ....domain.routing.target import prefix_of
 from ..catalog.built_in import BuiltIns
 from ..catalog.catalog import Catalog
-from ..catalog.group_version import GroupVersion, Route, routes_of
+from ..catalog.group_version import CONNECT, GroupVersion, Route, routes_of
 from .openapi_schemas import Schemas
 
 _WRITE = {"dryRun": "string", "fieldManager": "string", "fieldValidation": "string"}
@@ -59,7 +59,7 @@ def _content(schema: Object, *media: str) -> Object:
     return {"content": {each: {"schema": schema} for each in media or (JSON, YAML)}}
 
 
-def _operation_id(route: Route, template: str) -> str:
+def _operation_id(opening: str, route: Route, template: str) -> str:
     type_ = route.type
     words = re.split(r"[.-]", type_.group.removesuffix(".k8s.io") or "core")
     scoped = "{namespace}" in template
@@ -69,13 +69,26 @@ def _operation_id(route: Route, template: str) -> str:
         "List" * (route.verb == "watch" and "{name}" not in template),
         "ForAllNamespaces" * (type_.namespaced and not scoped) + "WithPath" * ("{path" in template),
     ]
-    return _VERBS[route.verb][1] + "".join(parts)
+    return opening + "".join(parts)
+
+
+def _connection(route: Route, template: str, method: str) -> Object:
+    """It names no kind, or kubectl would look in it for the options of the resource's own patch."""
+    return {
+        "operationId": _operation_id(CONNECT + method.capitalize(), route, template),
+        "parameters": [],
+        "responses": {
+            "200": {"description": "OK"} | _content({"type": "string"}, "*/*"),
+            "401": {"description": "Unauthorized"},
+        },
+        "x-kubernetes-action": CONNECT,
+    }
 
 
 def _operation(schemas: Schemas, route: Route, template: str) -> Object:
     type_, verb, subresource = route
     entry = type_.subresources[subresource] if subresource else type_.entries[0]
-    action, _, parameters = _VERBS[verb]
+    action, opening, parameters = _VERBS[verb]
     answer = schemas.of_entry(type_, entry, listed=verb == "list")
     operation: Object = {}
     if verb in ("create", "update"):
@@ -89,7 +102,7 @@ def _operation(schemas: Schemas, route: Route, template: str) -> Object:
         operation["requestBody"] = _content(schemas.built_in("meta.v1.DeleteOptions"))
         answer = schemas.built_in("meta.v1.Status")
     return operation | {
-        "operationId": _operation_id(route, template),
+        "operationId": _operation_id(opening, route, template),
         "parameters": [_parameter(name, "query", kind) for name, kind in parameters.items()],
         "responses": {
             "201" if verb == "create" else "200": {"description": "OK"} | _content(answer),
@@ -112,7 +125,10 @@ def _paths(schemas: Schemas, served: GroupVersion) -> Object:
                 _parameter(name, "path", "string") for name in re.findall(r"{(\w+)", template)
             ]
             path = paths.setdefault(template.replace(":*", ""), {"parameters": variables})
-            path[method.lower()] = _operation(schemas, route, template)
+            if route.verb == CONNECT:
+                path[method.lower()] = _connection(route, template, method)
+            else:
+                path[method.lower()] = _operation(schemas, route, template)
     return paths
 
 

@@ -46,8 +46,7 @@ def _field(call: Call, label: str) -> Callable[[Record], str]:
     ):
         return _OF_EVERY_KIND[label]
     if label in selectable:
-        place = selectable.index(label)
-        return lambda record: record.fields[place]
+        return call.type.field_of(label)
     if has_own:
         raise Refused(status.bad_request(call.type.rules.unselectable.format(label)))
     known = ", ".join(map(quote, _OF_EVERY_KIND))

@@ -1,0 +1,1 @@
+"""Resources that a program defines in code, with no CustomResourceDefinition."""
