@@ -79,12 +79,16 @@ def describe_fields(program: Program, address: int, reached: list[int]) -> list[
         if name == "-":
             continue
         wrappers, core = program.unwrap(field.type_address)
+        go_names = program.type_names(field.type_address)
+        plain = go_names[:-1] if isinstance(core, int) else go_names
+        is_named = any(re.match(r"(map\[)?\w+\.", go_name) for go_name in plain)
         if isinstance(core, int):
             reached.append(core)
             core = short_name(openapi_name(*program.struct_name(core)))
         number = int(field.tags["protobuf"].split(",")[1]) if "protobuf" in field.tags else 0
         omit = next((option for option in ("omitzero", "omitempty") if option in options), "")
-        described.append([name, number, (wrappers + core).replace("[]byte", "bytes"), omit])
+        row = [name, number, (wrappers + core).replace("[]byte", "bytes"), omit]
+        described.append([*row, go_names] if is_named else row)
     return described
 
 

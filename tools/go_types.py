@@ -100,6 +100,15 @@ class Program:
         package, _ = self._name_and_tag(self.base + self._read("<i", address + 80))
         return package, name.rpartition(".")[2]
 
+    def type_names(self, address: int) -> list[str]:
+        """How Go spells a type and those of its elements, outermost first, without pointers."""
+        kind = self._read("B", address + 23) & 31
+        name, _ = self._name_and_tag(self.base + self._read("<i", address + 40))
+        own = [name.removeprefix("*")] if kind != POINTER else []
+        if kind not in (POINTER, SLICE, MAP):
+            return own
+        return own + self.type_names(self._read("<Q", address + (56 if kind == MAP else 48)))
+
     def unwrap(self, address: int) -> tuple[str, str | int]:
         """A type as its wrappers (`*`, `[]`, `{}` for a map) and a scalar or a struct's address."""
         wrappers = ""

@@ -1,9 +1,13 @@
 """The steps of a write that are the same for every kind, around the kind's own `Rules`."""
 
+from collections.abc import Iterable
+
 from ..json_types import Object
 from ..objects.field_errors import FieldError
 from ..objects.metadata import validate_metadata, validate_metadata_update
+from ..objects.names import path_segment
 from ..objects.paths import carry, same, with_metadata
+from ..schema.empties import Empty
 from .rules import Facet, Occasion, Rules
 
 _SERVER_OWNED = ("uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds")
@@ -13,6 +17,11 @@ _STATUS = ("status",)
 def without_server_fields(obj: Object) -> Object:
     """A new object, less what only the server may set."""
     return with_metadata(obj, selfLink=None, **dict.fromkeys(_SERVER_OWNED))
+
+
+def told_apart(rules: Rules, empties: Iterable[Empty]) -> list[Empty]:
+    """The empty values in a request that this kind does not take for missing ones."""
+    return [empty for empty in empties if empty.is_below(rules.tells_empty)]
 
 
 def prepare_create(rules: Rules, obj: Object, blank: Object | None, occasion: Occasion) -> Object:
@@ -44,34 +53,36 @@ def prepare_update(
     # The real server overrides some of these, and refuses a change to the others.
     metadata = {key: before[key] for key in _SERVER_OWNED if key in before} | new["metadata"]
     metadata |= {key: before[key] for key in _SERVER_OWNED[1:3] if key in before}
-    metadata.pop("selfLink", None)
-    if rules.generation and not same(rules.generation(new), rules.generation(old)):
+    counted = rules.generation if not facet or "spec" in facet.writes else None
+    if counted and not same(counted(new), counted(old)):
         metadata["generation"] = before.get("generation", 0) + 1
     return {**new, "metadata": metadata}
 
 
-def _metadata_errors(rules: Rules, obj: Object, namespaced: bool) -> list[FieldError]:
-    return list(
-        validate_metadata(
-            obj["metadata"],
-            rules.name,
-            namespaced=namespaced,
-            strict_finalizers=rules.strict_finalizers,
-        )
-    )
-
-
 def create_errors(rules: Rules, obj: Object, *, namespaced: bool) -> list[FieldError]:
+    errors = validate_metadata(
+        obj["metadata"],
+        rules.name,
+        namespaced=namespaced,
+        strict_finalizers=rules.strict_finalizers,
+    )
     if rules.metadata_last:
-        return list(rules.validate(obj)) or _metadata_errors(rules, obj, namespaced)
-    return [*_metadata_errors(rules, obj, namespaced), *rules.validate(obj)]
+        return list(rules.validate(obj)) or list(errors)
+    return [*errors, *rules.validate(obj)]
 
 
 def update_errors(
     rules: Rules, facet: Facet | None, new: Object, old: Object, *, namespaced: bool
 ) -> list[FieldError]:
-    errors = _metadata_errors(rules, new, namespaced)
-    errors += validate_metadata_update(new["metadata"], old["metadata"])
+    name_rule = rules.name if rules.name_on_update and not facet else path_segment
+    metadata, strict = (
+        new["metadata"],
+        rules.strict_finalizers and (facet or rules).strict_finalizers,
+    )
+    errors = list(
+        validate_metadata(metadata, name_rule, namespaced=namespaced, strict_finalizers=strict)
+    )
+    errors += validate_metadata_update(metadata, old["metadata"])
     check = facet.validate if facet else rules.validate_update
     errors += check(new, old) if check else rules.validate(new)
     return errors

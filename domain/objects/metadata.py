@@ -9,7 +9,6 @@ from .field_errors import (
     Errors,
     FieldError,
     forbidden,
-    immutable,
     invalid,
     invalid_each,
     non_negative,
@@ -143,8 +142,8 @@ def validate_metadata_update(new: Object, old: Object) -> Iterator[FieldError]:
                 f"found new finalizers []string{{{', '.join(map(quote, added))}}}",
             )
     for key in _FIXED:
-        if new.get(key) != old.get(key):
-            yield from immutable(f"metadata.{key}", new.get(key), old.get(key))
+        if new.get(key, ...) != old.get(key, ...):  # A time can be present and null.
+            yield invalid(f"metadata.{key}", new.get(key), "field is immutable")
 
 
 def validate_label_selector(

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..codec.json import encode_json
 from ..json_types import Object
+from .paths import with_metadata
 
 _REVISION = b'"resourceVersion":"%d"'
 _NO_LABELS: Mapping[str, str] = {}
@@ -23,6 +24,8 @@ class Record(NamedTuple):
     labels: Mapping[str, str]
     fields: tuple[str, ...]  # the values of the type's selectable fields, in their order
     layout: str  # names the schema that wrote it: a reader with the same one need not decode
+    # Whether the real server would have stored less than this, and so rewrites it at any update.
+    lacks_defaults: bool = False
 
     def at(self, revision: int) -> "Record":
         body = self.body.replace(_REVISION % self.revision, _REVISION % revision, 1)
@@ -56,6 +59,6 @@ def encode_object(obj: Object) -> bytes:
 
 def draft_record(obj: Object, fields: tuple[str, ...], layout: str) -> Record:
     metadata = obj["metadata"]
-    body = encode_object({**obj, "metadata": {**metadata, "resourceVersion": "0"}})
+    body = encode_object(with_metadata(obj, resourceVersion="0", selfLink=None))
     labels = metadata.get("labels", _NO_LABELS)
     return Record(metadata.get("namespace", ""), metadata["name"], 0, body, labels, fields, layout)

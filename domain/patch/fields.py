@@ -67,7 +67,7 @@ def stated_fields(shape: Shape, value: Json) -> FieldSet:
         below, declared = stated_fields(child, item), key in (shape.fields or ())
         if below:
             stated[f"f:{key}"] = below if declared else {".": {}, **below}
-        elif not (declared and type(item) is list and is_granular(child, item)):
+        elif not declared or item == {} or not is_granular(child, item):
             stated[f"f:{key}"] = {}
     return stated
 

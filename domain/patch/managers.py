@@ -3,7 +3,7 @@
 A write takes the fields that it changes from all other managers, and a removed field is no one's.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
@@ -11,6 +11,7 @@ from attrs import frozen
 from ..json_types import Json, Object
 from ..objects.paths import with_metadata, without
 from ..objects.wording import quote
+from ..schema.empties import Empty, with_empties
 from ..schema.shape import Shape
 from . import field_set
 from .field_set import FieldSet, difference, union, without_subtrees
@@ -187,7 +188,9 @@ def _with_few_updaters(ledger: Ledger) -> Ledger:
     return ledger
 
 
-def track_update(writer: Writer, live: Object, new: Object, offered: Json) -> Object:
+def track_update(
+    writer: Writer, live: Object, new: Object, offered: Json, empties: Sequence[Empty] = ()
+) -> Object:
     """`new` with the ownership that follows from a create, update or patch.
 
     `offered` is the `managedFields` that the client sent: usable entries replace the stored ones,
@@ -203,8 +206,9 @@ def track_update(writer: Writer, live: Object, new: Object, offered: Json) -> Ob
             ledger = ledger_of({"metadata": {"managedFields": given}})
     if not ledger and "uid" in live["metadata"]:
         return with_ledger(new, {})
+    sent = with_empties(new, (e for e in empties if e.counts_as_a_change(writer.shape, new)))
     try:
-        return with_ledger(new, record_update(writer, ledger, live, new, writer.name))
+        return with_ledger(new, record_update(writer, ledger, live, sent, writer.name))
     except Unkeyed:
         return with_ledger(new, {})
 

@@ -9,7 +9,7 @@ from ..objects import status
 from ..objects.paths import without
 from ..objects.status import Status
 from ..objects.wording import go_value
-from ..schema.shape import Shape
+from ..schema.shape import OPAQUE, Shape
 
 _DIRECTIVE, _RETAIN = "$patch", "$retainKeys"
 _ORDER, _DELETE_FROM = "$setElementOrder/", "$deleteFromPrimitiveList/"
@@ -65,8 +65,9 @@ def _both_nest_alike(original: Json, change: Json) -> bool:
 
 def _child(shape: Shape, key: str) -> Shape:
     child = shape.child(key)
-    if child is None:
-        raise _Unusable(f'unable to find api field for the json field "{key}"')
+    if child is None or shape is OPAQUE:
+        struct = " in struct RawExtension" if child else ""
+        raise _Unusable(f'unable to find api field{struct} for the json field "{key}"')
     return child
 
 

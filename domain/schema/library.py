@@ -4,7 +4,7 @@ A type is named like `core.v1.Container`. A field's type is such a name or a sca
 `bool`, `int32`, `int64`, `float64`, `bytes`), behind any of `*` (optional), `[]` and `{}` (a map).
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..json_types import Json, Object
@@ -17,6 +17,8 @@ class Field(NamedTuple):
     number: int
     type: str
     omit: str  # "omitempty", "omitzero" or nothing
+    # Go's names for the type and for that of its elements, if any is more than `type` tells.
+    go_names: Sequence[str] = ()
 
 
 def type_name(api_version: str, kind: str) -> str:
@@ -51,6 +53,15 @@ class TypeLibrary:
 
     def declared_fields(self, name: str) -> list[Field]:
         return [Field(*row) for row in self._entry(name)["fields"]]
+
+    def way_to(self, name: str, key: str) -> list[Field]:
+        """The inline structs that a field lies in, and then the field; empty if there is none."""
+        for field in self.declared_fields(name):
+            if field.name == key:
+                return [field]
+            if not field.name and (rest := self.way_to(field.type, key)):
+                return [field, *rest]
+        return []
 
     def fields(self, name: str) -> Iterator[Field]:
         """The fields as JSON has them, with inline structs opened."""

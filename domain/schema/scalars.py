@@ -6,8 +6,7 @@ from functools import lru_cache
 
 from ..json_types import Json
 from ..objects.times import format_moment, parse_moment
-from ..objects.wording import quote
-from .reading import Dropped, Mismatch, Reader
+from .reading import Converting, Dropped, Mismatch, Reader
 
 _NO_TIME = "0001-01-01T00:00:00"
 _BASE64 = "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
@@ -25,14 +24,24 @@ def _exactly(kind: type, name: str) -> Reader:
 def _integer(bits: int) -> Reader:
     name, bound = f"int{bits}", 1 << bits - 1
 
-    def read(value: Json, _: Dropped) -> int:
+    def read(value: Json, dropped: Dropped) -> int:
         if type(value) is int and -bound <= value < bound:
             return value
-        if type(value) in (int, float):
-            raise Mismatch(f"number {value}", name)
-        raise Mismatch.of(value, name)
+        if type(value) not in (int, float):
+            raise Mismatch.of(value, name)
+        if type(dropped) is Converting and value % 1 == 0:
+            return (int(value) + bound) % (2 * bound) - bound
+        raise Mismatch(f"number {value}", name, value)
 
     return read
+
+
+def _parsing_itself(read: Reader, value: Json) -> Json:
+    """A type with a parser of its own reads the same after any kind of patch."""
+    try:
+        return read(value, [])
+    except Mismatch as mismatch:
+        raise Mismatch(mismatch.problem, mismatch.wanted) from None
 
 
 _string, _int32 = _exactly(str, "string"), _integer(32)
@@ -72,13 +81,12 @@ def _first_bad_byte(text: str) -> int:
 
 
 def _time(*, micro: bool) -> Reader:
-    layout = f"2006-01-02T15:04:05{'.000000' if micro else ''}Z07:00"
-
-    def read(value: Json, dropped: Dropped) -> str | None:
-        moment = parse_moment(_string(value, dropped))
+    def read(value: Json, _: Dropped) -> str | None:
+        moment = parse_moment(_parsing_itself(_string, value))
         if moment is None or (micro and not re.match(r".{19}[.,]\d{6}\D", value)):
-            shown = quote(value)
-            raise Mismatch(f'parsing time {shown} as "{layout}": cannot parse {shown} as "2006"')
+            from ..objects.time_faults import why_not_a_time
+
+            raise Mismatch(why_not_a_time(value, micro=micro))
         text = format_moment(moment, micro=micro)
         return None if text.startswith(_NO_TIME) else text
 
@@ -104,8 +112,8 @@ def quantity_reader(finest: int) -> Reader:
     return read
 
 
-def _int_or_string(value: Json, dropped: Dropped) -> str | int:
-    return value if type(value) is str else _int32(value, dropped)
+def _int_or_string(value: Json, _: Dropped) -> str | int:
+    return value if type(value) is str else _parsing_itself(_int32, value)
 
 
 def _anything(value: Json, _: Dropped) -> Json:

@@ -51,7 +51,7 @@ def _undeclared(*, atomic: bool) -> Shape:
 
 
 UNDECLARED = _undeclared(atomic=False)
-_OPAQUE = _undeclared(atomic=True)
+OPAQUE = _undeclared(atomic=True)
 
 
 def _reference(schema: Object) -> str:
@@ -75,7 +75,7 @@ class Shapes:
     def _named(self, name: str, use: Object) -> Shape:
         schema = self._library.schema(name)
         if name == "runtime.RawExtension":
-            return _OPAQUE
+            return OPAQUE
         if "properties" not in schema:
             return self._build(schema, self._built_in)
         shape = Shape()

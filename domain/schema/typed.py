@@ -24,13 +24,8 @@ _SCHEMA_OR: dict[str, tuple[type, str]] = {
 }
 _TAKEN_AS_IS: dict[str, type] = {"string": str, "bool": bool}
 _RESOURCE_LIST = "{}resource.Quantity"
-# Lists whose kinds tell empty from missing: for a default, or for who owns the field.
-_KEPT_IF_EMPTY = (
-    "[]autoscaling.v2.HPAScalingPolicy",
-    "[]discovery.v1.Endpoint",
-    "[]discovery.v1.EndpointPort",
-    "[]rbac.v1.PolicyRule",
-)
+# The one list that is given its default only if it is missing, and is refused if it is empty.
+_KEPT_IF_EMPTY = "[]autoscaling.v2.HPAScalingPolicy"
 
 
 def _go_name(type_: str) -> str:
@@ -91,7 +86,7 @@ class Compiler:
                 read = _map_of(_null_as("0", quantity_reader(-3)), _go_name(type_))
             optional, named = type_[0] == "*", type_[0].isalpha() and "." in type_
             # Storage cannot tell an empty list or map from a missing one.
-            keeps_zero = optional or (omit != "omitzero" and named) or type_ in _KEPT_IF_EMPTY
+            keeps_zero = optional or (omit != "omitzero" and named) or type_ == _KEPT_IF_EMPTY
             plan.fields[key] = (_TAKEN_AS_IS.get(type_.removeprefix("*")), read, keeps_zero)
             if self._library.is_struct(type_):
                 plan.structs.append((key, read))
@@ -133,10 +128,10 @@ class Compiler:
                     except Mismatch as mismatch:
                         self._locate(mismatch, name, key)
                         raise
+                    if not item and (item is None or (not keeps_zero and type(item) is not int)):
+                        dropped.append(Emptied(value, key))
                 if item or keeps_zero:
                     kept[key] = item
-                elif type(item) is list or type(item) is dict:
-                    dropped.append(Emptied(value, key))
             for key, read in plan.structs:
                 if key not in kept:
                     kept[key] = read({}, dropped)

@@ -7,8 +7,6 @@ from .attempt import CREATE, DELETE, Attempt
 
 def _ranges(attempt: Attempt) -> list[Object]:
     """Those that apply. A pod's resources change only through `resize`, so it is judged then."""
-    if attempt.operation == DELETE:
-        return []
     if attempt.old and "deletionTimestamp" in attempt.old["metadata"]:
         return []
     if attempt.type.kind == "Pod" and attempt.operation != CREATE and not attempt.call.subresource:
@@ -17,7 +15,7 @@ def _ranges(attempt: Attempt) -> list[Object]:
 
 
 def mutate(attempt: Attempt) -> Object:
-    if attempt.type.kind != "Pod":
+    if attempt.type.kind != "Pod" or attempt.operation == DELETE:
         return attempt.object
     pod = limit_ranger.with_default_resources(attempt.object, _ranges(attempt))
     # The defaults of a pod's own requests follow from those of its containers.
@@ -25,6 +23,8 @@ def mutate(attempt: Attempt) -> Object:
 
 
 def validate(attempt: Attempt) -> None:
+    if attempt.operation == DELETE:
+        return
     refusal = limit_ranger.pod_refusal if attempt.type.kind == "Pod" else limit_ranger.claim_refusal
     if why := refusal(attempt.object, _ranges(attempt)):
         raise attempt.forbidden(why)

@@ -26,9 +26,12 @@ def validate(attempt: Attempt) -> None:
 def _judge_namespace(attempt: Attempt, labels: Mapping[str, str]) -> None:
     from ....domain.kinds.admission import pod_security
 
-    if errors := pod_security.label_errors(labels):
+    before = attempt.old["metadata"].get("labels", {}) if attempt.old else {}
+    if (errors := pod_security.label_errors(labels)) and errors != pod_security.label_errors(
+        before
+    ):
         raise Refused(status.invalid(attempt.type.kind_subject, attempt.name, errors))
-    if attempt.old and pod_security.is_tightened(labels, attempt.old["metadata"].get("labels", {})):
+    if attempt.old and pod_security.is_tightened(labels, before):
         pods = attempt.call.plane.objects("pods", attempt.name)
         attempt.call.warnings.extend(pod_security.existing_pod_warnings(attempt.name, labels, pods))
 

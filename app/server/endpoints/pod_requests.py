@@ -26,7 +26,7 @@ from ..refusal import Refused, or_refuse
 from ..replies import plain_reply
 from ..store.store import Stale
 from ..verbs import pipeline
-from ..verbs.bodies import read_body
+from ..verbs.bodies import Proposal, read_body
 from ..verbs.deletes import check_preconditions, delete_object
 from ..verbs.views import view_of
 from ..verbs.writes import check_stored, options_of
@@ -148,8 +148,8 @@ def _charge(call: Call, budget: Object, *, dry_run: bool) -> None:
     own = Call(plane, API_SERVER, type_, call.namespace, budget["metadata"]["name"], "status")
     writer = view_of(own).writer(_OWN_MANAGER)
 
-    def propose(live: Object) -> Object:
+    def propose(live: Object) -> Proposal:
         charged = or_refuse(eviction.charge(live, call.name, plane.now()))
-        return track_update(writer, live, charged, None)
+        return Proposal(track_update(writer, live, charged, None))
 
     pipeline.update(own, WriteOptions(_OWN_MANAGER), propose)

@@ -3,7 +3,6 @@
 from ....domain.kinds.preparation import without_server_fields
 from ....domain.objects import status
 from ....domain.objects.status import Subject
-from ....domain.patch.managers import track_update
 from ..admission import chain
 from ..admission.attempt import CREATE, Attempt
 from ..call import Call
@@ -18,11 +17,11 @@ from ..verbs.writes import options_of
 def received(call: Call, type_: ResourceType) -> Attempt:
     """The request's object after mutating admission."""
     options = options_of(call, "CreateOptions")
-    obj, offered = read_body(call, options.validation, type_)
-    obj = in_namespace(call, obj)
+    sent = read_body(call, options.validation, type_)
+    obj = in_namespace(call, sent.object)
     if not call.subresource:
         obj = without_server_fields(obj)
-    obj = track_update(View(call, type_).writer(options.manager), type_.blank, obj, offered)
+    obj = sent.tracked(View(call, type_).writer(options.manager), type_.blank, obj).object
     attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
     return attempt._replace(object=chain.mutate(attempt))
 

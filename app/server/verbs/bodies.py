@@ -12,8 +12,10 @@ from ....domain.objects import status
 from ....domain.objects.paths import dig
 from ....domain.objects.status import Status
 from ....domain.objects.wording import quote
+from ....domain.patch.managers import Writer, track_update
 from ....domain.routing.negotiation import JSON, PROTOBUF, YAML, media_type
 from ....domain.routing.options import IGNORE, STRICT
+from ....domain.schema.empties import Empty
 from ....domain.schema.library import type_name
 from ....domain.schema.reading import read
 from ..call import Call
@@ -21,6 +23,7 @@ from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
 
 _SHOWN_BYTES = 30
+_SCHEME = 'scheme "pkg/api/legacyscheme/scheme.go:30"'
 # Versions that are no longer served, but are still read as their successors.
 _STILL_TAKEN = {("policy/v1beta1", "Eviction"): "policy/v1"}
 
@@ -31,11 +34,18 @@ class Document(NamedTuple):
     value: Json
     remarks: Sequence[str] = ()
     from_yaml: bool = False
+    merged: bool = False  # by a strategic patch or an apply
 
 
 class Proposal(NamedTuple):
     object: Object
-    offered_managers: Json  # `managedFields` as they were sent
+    offered_managers: Json = None  # `managedFields` as they were sent
+    empties: Sequence[Empty] = ()
+
+    def tracked(self, writer: Writer, live: Object, obj: Object) -> "Proposal":
+        """With `obj`, which was made from `object`, and the ownership that follows from it."""
+        obj = track_update(writer, live, obj, self.offered_managers, self.empties)
+        return self._replace(object=obj)
 
 
 def json_document(data: bytes) -> Result[Document, str]:
@@ -101,6 +111,10 @@ def _unrecognized(type_: ResourceType, why: str, body: bytes) -> Refused:
     return Refused(status.bad_request(f"{message} ({shown}{more})"))
 
 
+def unregistered(api_version: str, kind: str) -> str:
+    return f"no kind {quote(kind)} is registered for version {quote(api_version)} in {_SCHEME}"
+
+
 def read_body(call: Call, validation: str, type_: ResourceType | None = None) -> Proposal:
     """The request's object, as `type_` or else as the resource's own type."""
     type_ = type_ or call.type
@@ -130,9 +144,7 @@ def read_body(call: Call, validation: str, type_: ResourceType | None = None) ->
         )
 
     if not type_.definition and (api_version, kind) != (type_.api_version, type_.kind):
-        raise Refused(
-            unusable(f"no kind {quote(kind)} is registered for version {quote(api_version)}")
-        )
+        raise Refused(unusable(unregistered(api_version, kind)))
     if api_version != type_.api_version:
         message = (
             f"the API version in the data ({api_version}) does not match "
@@ -151,10 +163,10 @@ def conform(
     unusable: Callable[[str], Status],
 ) -> Proposal:
     """Read a document as `type_`, and deal with unknown and repeated fields as asked."""
-    result = read(type_.reader, document.value)
+    result = read(type_.reader, document.value, converting=document.merged and not type_.definition)
     if isinstance(result, Failure):
         raise Refused(unusable(result.failure()))
-    obj, unknown = result.unwrap()
+    obj, unknown, empties = result.unwrap()
     if (unknown or document.remarks) and validation != IGNORE:
         remarks = list(document.remarks)
         unknown = sorted(unknown) if document.from_yaml or type_.definition else unknown
@@ -167,7 +179,7 @@ def conform(
     offered = dig(obj, "metadata", "managedFields")
     if offered is None and dig(document.value, "metadata", "managedFields") == []:
         offered = []
-    return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered)
+    return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered, empties)
 
 
 def yaml_errors(remarks: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ admission, and is then swapped in for the record that it started from. If anothe
 first, it all runs again. No lock is held meanwhile, and nothing is stored until the swap.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import orjson
@@ -22,7 +22,7 @@ from ....domain.objects.record import Record, encode_object
 from ....domain.patch.managers import same_but_for_times
 from ....domain.routing.list_options import parse_revision
 from ....domain.routing.options import WriteOptions
-from ....domain.schema.empties import with_empties
+from ....domain.schema.empties import Empty, with_empties
 from ..access.gate import require
 from ..admission import chain
 from ..admission.attempt import CREATE, UPDATE, Attempt
@@ -42,9 +42,9 @@ class Written(NamedTuple):
     created: bool = False
 
 
-def create(call: Call, options: WriteOptions, obj: Object) -> Written:
-    """`obj` is well typed and in the call's namespace, and its ownership has been recorded."""
-    attempt = Attempt(call, CREATE, call.type, obj, None, options.dry_run, options.given)
+def create(call: Call, options: WriteOptions, sent: Proposal) -> Written:
+    """The object is well typed and in the call's namespace, and its ownership has been recorded."""
+    attempt = Attempt(call, CREATE, call.type, sent.object, None, options.dry_run, options.given)
     obj = _admitted(attempt)
     metadata = obj["metadata"]
     prefix = None if metadata.get("name") else metadata.get("generateName")
@@ -54,7 +54,7 @@ def create(call: Call, options: WriteOptions, obj: Object) -> Written:
                 obj, name=generated_name(prefix, call.plane.entropy.take(SUFFIX_BYTES))
             )
         try:
-            return _insert(attempt._replace(object=obj))
+            return _insert(attempt._replace(object=obj), sent.empties)
         except Stale:
             continue
     name = obj["metadata"]["name"]
@@ -82,9 +82,10 @@ def update(
                 return _replace(view, options, record, propose)
             if not may_create:
                 raise Refused(status.not_found(type_.subject, call.name))
-            obj = with_metadata(propose(type_.blank).object, resourceVersion=None)
+            sent = propose(type_.blank)
+            obj = with_metadata(sent.object, resourceVersion=None)
             attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
-            return _insert(attempt._replace(object=_admitted(attempt)))
+            return _insert(attempt._replace(object=_admitted(attempt)), sent.empties)
         except Stale:
             continue
     raise Refused(status.conflict(type_.subject, call.name))
@@ -114,7 +115,7 @@ def in_namespace(call: Call, obj: Object) -> Object:
     return with_metadata(obj, namespace=call.namespace or None)
 
 
-def _insert(attempt: Attempt) -> Written:
+def _insert(attempt: Attempt, empties: Sequence[Empty]) -> Written:
     call, type_ = attempt.call, attempt.call.type
     plane, rules, occasion = call.plane, type_.rules, call.occasion()
     obj = with_metadata(attempt.object, uid=plane.new_uid(), creationTimestamp=occasion.now)
@@ -124,7 +125,8 @@ def _insert(attempt: Attempt) -> Written:
         call.warnings += rules.early_warnings(obj)
         obj = preparation.prepare_create(rules, obj, blank, occasion)
         name = obj["metadata"].get("name", "")
-        errors = preparation.create_errors(rules, obj, namespaced=type_.namespaced)
+        judged = with_empties(obj, preparation.told_apart(rules, empties)) if empties else obj
+        errors = preparation.create_errors(rules, judged, namespaced=type_.namespaced)
         if errors := errors + keeper.errors(obj, None):
             raise Refused(status.invalid(type_.subject_of(obj), name, errors))
         call.warnings += rules.warnings(obj, None)
@@ -159,7 +161,7 @@ def _replace(
     new = _at_revision(call, view.absorb(_admitted(attempt), old), record.revision)
     keeper = keeper_of(call.plane, type_)
     with keeper.reserve(attempt._replace(type=type_, object=new, old=old)) as new:
-        empties = [empty for empty in sent.empties if empty.is_below(rules.tells_empty)]
+        empties = preparation.told_apart(rules, sent.empties)
         has_status = "status" in type_.subresources
         new = preparation.prepare_update(
             rules, facet, with_empties(new, empties), old, call.occasion(), has_status=has_status

@@ -39,8 +39,8 @@ def create(call: Call) -> Response:
     options = options_of(call, "CreateOptions")
     sent = read_body(call, options.validation)
     obj = without_server_fields(pipeline.in_namespace(call, sent.object))
-    obj = sent.tracked(view_of(call).writer(options.manager), call.type.blank, obj).object
-    return written_reply(call, pipeline.create(call, options, obj))
+    sent = sent.tracked(view_of(call).writer(options.manager), call.type.blank, obj)
+    return written_reply(call, pipeline.create(call, options, sent))
 
 
 def update(call: Call) -> Response:

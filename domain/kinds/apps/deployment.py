@@ -86,6 +86,7 @@ V1 = Rules(
     prepare_create=workloads.prepare_create,
     prepare_update=workloads.prepare_update,
     generation=_generation,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate,
     warnings=workloads.name_and_pod_warnings,

@@ -20,6 +20,7 @@ V1 = Rules(
     prepare_create=workloads.prepare_create,
     prepare_update=workloads.prepare_update,
     generation=spec,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate,
     warnings=workloads.name_and_pod_warnings,

@@ -157,6 +157,7 @@ V1 = Rules(
     prepare_create=_prepare_create,
     prepare_update=_prepare_update,
     generation=spec,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate,
     warnings=_warnings,

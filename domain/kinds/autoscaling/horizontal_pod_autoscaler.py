@@ -103,6 +103,7 @@ V2 = Rules(
     defaults={"autoscaling.v2.HorizontalPodAutoscaler": _default},
     prepare_create=_without_tolerances,
     prepare_update=_without_tolerances,
+    name_on_update=False,
     validate=_validate,
     facets={"status": Facet(validate=_validate_status)},
     table=_TABLE,
@@ -130,6 +131,7 @@ V1 = Rules(
     defaults={"autoscaling.v1.HorizontalPodAutoscaler": lambda new: round_trip.to_v1(_as_v2(new))},
     prepare_create=lambda new, _: _prepare_v1(new, {}),
     prepare_update=lambda new, old, _: _prepare_v1(new, old),
+    name_on_update=False,
     validate=lambda autoscaler: _validate(_as_v2(autoscaler)),
     facets={
         "status": Facet(

@@ -6,7 +6,7 @@ from ...objects.field_errors import Errors, invalid, not_supported, required
 from ...objects.paths import dig
 from .. import workloads
 from ..checks import named, one_of
-from ..rules import Rules, spec
+from ..rules import Facet, Rules, spec
 from ..tables import AGE, NAME, Column, Table, since
 from .job_spec import JOB_SPEC_DEFAULTS, job_warnings, validate_job_spec
 from .schedules import schedule_problem
@@ -67,9 +67,11 @@ V1 = Rules(
     prepare_create=lambda new, _: workloads.with_enabled_pod_fields(new, None, _TEMPLATE),
     prepare_update=lambda new, old, _: workloads.with_enabled_pod_fields(new, old, _TEMPLATE),
     generation=spec,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate,
     warnings=lambda cron_job, old: job_warnings(cron_job, old, _JOB),
+    facets={"status": Facet(strict_finalizers=False)},
     table=Table(
         (
             NAME,

@@ -185,6 +185,7 @@ V1 = Rules(
     prepare_create=_prepare_create,
     prepare_update=workloads.prepare_update,
     generation=spec,
+    lacks_defaults=lambda job: not ("labels" in job["metadata"] or job["spec"]["manualSelector"]),
     validate=_validate,
     validate_update=_validate,
     warnings=lambda job, old: job_warnings(job, old, ("spec",)),

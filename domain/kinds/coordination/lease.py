@@ -22,6 +22,8 @@ def _validate(lease: Object) -> Errors:
 V1 = Rules(
     prepare_create=_without_coordinated_election,
     prepare_update=_without_coordinated_election,
+    name_on_update=False,
+    strict_finalizers=False,
     validate=_validate,
     created_by_update=True,
     update_needs_version=True,

@@ -168,6 +168,7 @@ V1 = Rules(
     defaults=CLAIM_DEFAULTS,
     prepare_create=_prepare_create,
     prepare_update=_prepare_update,
+    lacks_defaults=lambda _: True,
     validate=_validate,
     validate_update=_validate_update,
     warnings=_warnings,

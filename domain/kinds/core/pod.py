@@ -46,6 +46,9 @@ V1 = Rules(
     generation=lambda pod: by_value(pod["spec"]),
     validate=creation.validate_create,
     validate_update=updates.validate_update,
+    tells_empty=tuple(
+        ("spec", "ephemeralContainers", key) for key in ("ports", "resources", "resizePolicy")
+    ),
     warnings=creation.creation_warnings,
     early_warnings=app_armor_warnings,
     facets={

@@ -37,6 +37,7 @@ V1 = Rules(
     prepare_create=_prepare,
     prepare_update=_prepare,
     generation=lambda holder: by_value(holder["template"]),
+    name_on_update=False,
     validate=lambda holder: validate_pod_template(holder["template"], "template"),
     warnings=_warnings,
     returns_deleted=True,

@@ -119,6 +119,7 @@ def _usage(quota: Object, *, limits: bool) -> str:
 
 
 V1 = Rules(
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate,
     facets={"status": Facet(validate=_validate_status)},

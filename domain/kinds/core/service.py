@@ -69,6 +69,7 @@ V1 = Rules(
     name=names.dns1035_label,
     prepare_create=_without_unused_policy,
     prepare_update=lambda new, old, _: _without_unused_policy(without_leftovers(new, old)),
+    name_on_update=False,
     validate=validate_service,
     validate_update=validate_service_update,
     warnings=service_warnings,

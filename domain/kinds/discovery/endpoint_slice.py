@@ -23,9 +23,9 @@ _TRUSTED_MANAGERS = (
 
 
 def _as_stored(slice_: Object, *_: object) -> Object:
-    """This version can no longer write `deprecatedTopology`, and an empty list becomes null."""
+    """This version can no longer write `deprecatedTopology`."""
     endpoints = [without(endpoint, "deprecatedTopology") for endpoint in slice_["endpoints"] or ()]
-    return {**slice_, "endpoints": endpoints or None, "ports": slice_["ports"] or None}
+    return {**slice_, "endpoints": endpoints or None}
 
 
 def _prepare_update(slice_: Object, old: Object, _: object) -> Object:

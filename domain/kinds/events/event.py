@@ -6,9 +6,8 @@ Errors name a field as the core group does, whichever group was asked.
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, invalid, invalid_each, required
-from ...objects.metadata import validate_finalizer_name
 from ...objects.paths import without
-from ..checks import each, named
+from ..checks import named
 from ..core import event as core
 from ..rules import Conversion, Rules, text_at
 from ..tables import Column, Table
@@ -71,8 +70,6 @@ def _validate_new_metadata(metadata: Object) -> Errors:
         problems = names.as_prefix(names.dns_subdomain, prefix)
         yield from invalid_each("metadata.generateName", prefix, problems)
     yield from named("metadata.name", metadata.get("name"), names.dns_subdomain)
-    for path, finalizer in each("metadata.finalizers", metadata.get("finalizers")):
-        yield from validate_finalizer_name(finalizer, path)
 
 
 def _validate(event: Object) -> Errors:
@@ -112,9 +109,9 @@ def _through_core(column: Column) -> Column:
 
 V1 = Rules(
     name=names.path_segment,
-    strict_finalizers=False,
     validate=_validate,
     validate_update=_validate_update,
+    tells_empty=(("deprecatedFirstTimestamp",), ("deprecatedLastTimestamp",)),
     conversion=Conversion(stored_as="v1", to_stored=_to_core, from_stored=_from_core),
     created_by_update=True,
     propagates=False,

@@ -2,8 +2,9 @@
 
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, duplicate, invalid
+from ...objects.paths import carry
 from ..checks import each, present, repeated
-from ..rules import Facet, with_old_metadata
+from ..rules import Facet
 
 
 def _validate_conditions(new: Object, _: Object) -> Errors:
@@ -15,8 +16,12 @@ def _validate_conditions(new: Object, _: Object) -> Errors:
         yield from present(f"{at}.type", type_)
 
 
+def _prepare_status(new: Object, old: Object, _: object) -> Object:
+    return carry({**new, "metadata": old["metadata"]}, new, ("metadata", "managedFields"))
+
+
 STATUS = Facet(
-    prepare=with_old_metadata, validate=_validate_conditions, unowned=(("metadata",), ("spec",))
+    prepare=_prepare_status, validate=_validate_conditions, unowned=(("metadata",), ("spec",))
 )
 
 

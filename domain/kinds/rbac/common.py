@@ -32,16 +32,9 @@ def validate_rules(role: Object, *, namespaced: bool) -> Iterator[FieldError]:
                 yield required(f"{path}.{key}", f"resource rules must supply at least one {noun}")
 
 
-def _without_empty_rules(role: Object, *_: object) -> Object:
-    """`rules: []` has an owner, but is stored as null."""
-    return role if role.get("rules") else {**role, "rules": None}
-
-
 def role_rules(validate: Callable[[Object], Errors]) -> Rules:
     return Rules(
         name=path_segment,
-        prepare_create=_without_empty_rules,
-        prepare_update=_without_empty_rules,
         validate=validate,
         created_by_update=True,
     )

@@ -38,11 +38,7 @@ V1 = Rules(
     prepare_update=_prepare,
     validate=_validate,
     validate_update=_validate_update,
-    facets={
-        "status": Facet(
-            prepare=prepare_status, validate=validate_status, unowned=(("metadata",), ("spec",))
-        )
-    },
+    facets={"status": Facet(prepare=prepare_status, validate=validate_status)},
     returns_deleted=True,
     table=Table((NAME, Column("State", _state), AGE)),
 )

@@ -31,6 +31,9 @@ V1 = Rules(
     defaults=REQUEST_DEFAULTS,
     prepare_create=_prepare,
     prepare_update=_prepare,
+    tells_empty=tuple(
+        ("spec", "metadata", key) for key in ("finalizers", "managedFields", "ownerReferences")
+    ),
     validate=_validate,
     validate_update=_validate_update,
     returns_deleted=True,

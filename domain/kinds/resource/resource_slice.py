@@ -130,6 +130,7 @@ V1 = Rules(
     prepare_create=_without_disabled_fields,
     prepare_update=_prepare_update,
     generation=spec,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate_update,
     returns_deleted=True,

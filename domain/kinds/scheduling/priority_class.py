@@ -44,6 +44,7 @@ def _validate_update(new: Object, old: Object) -> Errors:
 V1 = Rules(
     defaults={"scheduling.v1.PriorityClass": {"preemptionPolicy": "PreemptLowerPriority"}},
     generation=lambda _: None,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate_update,
     table=Table(

@@ -73,6 +73,7 @@ V1 = Rules(
     defaults={"storage.v1.CSIDriverSpec": _with_defaults},
     prepare_create=_without_disabled_fields,
     prepare_update=_prepare_update,
+    name_on_update=False,
     validate=_validate,
     validate_update=_validate_update,
     update_needs_version=True,

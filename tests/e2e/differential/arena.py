@@ -127,15 +127,18 @@ class Arena:
         return self.names() | {"group": f"x{self._run}.example.com"}
 
     def play(self, case):
-        """Go through `case` on both servers, up to the first difference of substance."""
+        """Go through `case` on both servers, up to the first difference of substance.
+
+        Gives None if the reference hangs up before that, since there is no answer to agree with.
+        """
         names = self._names(case.kind)
         real, ours = (_replay(case, server, names) for server in self.servers)
         writes = refused = 0
         steps, first = [], (None, [], 0)
         with closing(real), closing(ours):
             for (reach, step, code, expected), (*_, got) in zip(real, ours, strict=False):
-                if code == HUNG_UP:  # There is no answer to agree with.
-                    break
+                if code == HUNG_UP:
+                    return None
                 steps.append(step)
                 is_write = not step["request"].startswith("GET")
                 writes += is_write

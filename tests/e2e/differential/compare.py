@@ -104,7 +104,7 @@ def _general(path):
 
 def _blurred(text):
     text = text if isinstance(text, str) else compact(text)
-    text = re.sub(r'^299 - "|"$', "", text)
+    text = re.sub(r'^299 - "|"$|^.* cannot be handled as a \w+: ', "", text)
     return re.sub(r'\\?"[^"]*"|\{.*\}|-?\d+', "_", text)[:70]
 
 

@@ -33,3 +33,5 @@ def table(survey, everything=False):
     for label, score in (shown | {f"all {len(scores)} kinds": survey.total}).items():
         row = "{cases:5} {refused:6.0f}% {agreement:8.1f}% {wording:6.1f}%"
         yield f"{label:34}" + row.format(**score.percentages())
+    if survey.unanswered:
+        yield f"left out: {survey.unanswered} in which the reference dropped the connection"

@@ -36,7 +36,7 @@ class Server:
         headers, body = dict(HEADERS), step.get("body")
         if body is not None:
             headers["Content-Type"] = "application/json"
-            body = (body if isinstance(body, str) else json.dumps(body)).encode()
+            body = (body if isinstance(body, str) else _as_go_writes(body)).encode()
         headers |= step.get("headers", {})
         deadline = time.monotonic() + self.patience
         while True:
@@ -53,6 +53,10 @@ class Server:
             if answer.code != 200 or is_ready(answer.body) or time.monotonic() > deadline:
                 return answer
             time.sleep(0.02)
+
+
+def _as_go_writes(value):
+    return json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
 
 
 def _decoded(content):

@@ -14,7 +14,7 @@ def shrink(arena, case, outcome, should_stop):
             break
         attempts += 1
         tried = arena.play(candidates[position])
-        if tried.difference and tried.difference[:2] == wanted:
+        if tried and tried.difference and tried.difference[:2] == wanted:
             case, outcome = candidates[position], tried
             position = max(0, position - 1)
         else:

@@ -44,6 +44,7 @@ class Survey:
     scores: dict = field(default_factory=dict)
     total: Score = field(default_factory=Score)
     findings: dict = field(default_factory=dict)
+    unanswered: int = 0
 
     def add(self, case, outcome):
         self.scores.setdefault(case.kind.label, Score()).add(outcome)
@@ -81,5 +82,8 @@ def survey(arena, kinds, mode, seeds, should_stop=lambda: False):
     for case in _cases(sorted(kinds, key=lambda kind: bool(kind.definition)), mode, seeds):
         if should_stop():
             break
-        result.add(case, arena.play(case))
+        if outcome := arena.play(case):
+            result.add(case, outcome)
+        else:
+            result.unanswered += 1
     return result

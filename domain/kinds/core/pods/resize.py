@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from ....json_types import Object
 from ....objects.field_errors import Errors, forbidden, invalid
 from ....objects.paths import carry, dig, without
-from ...rules import Occasion
+from ...rules import Occasion, with_old_metadata
 from .changes import equivalent
 from .creation import is_static, validate_pod
 from .features import without_disabled_fields
 from .resources import CPU_AND_MEMORY, is_sidecar, qos_class
-from .updates import with_old_metadata
 
 _LISTS = ("containers", "initContainers")
 _SIDES = ("requests", "limits")

@@ -5,7 +5,7 @@ from ....objects.field_errors import Errors, forbidden, invalid
 from ....objects.paths import carry, dig, put, without
 from ....objects.wording import quote
 from ...checks import between_message, each, present
-from ...rules import Occasion
+from ...rules import Occasion, with_old_metadata
 from .annotations import validate_annotations_update
 from .changes import difference, equivalent
 from .containers import validate_image_spacing
@@ -24,12 +24,6 @@ _MUTABLE = (
     "`spec.tolerations` (only additions to existing tolerations),"
     "`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)"
 )
-# What an update through a subresource cannot change in `metadata`.
-_KEPT_METADATA = ("labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp")
-
-
-def with_old_metadata(new: Object, old: Object) -> Object:
-    return carry(new, old, *(("metadata", key) for key in _KEPT_METADATA))
 
 
 def validate_annotation_changes(new: Object, old: Object) -> Errors:
