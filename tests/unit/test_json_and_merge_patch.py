@@ -82,7 +82,7 @@ def test_copies_cannot_grow_a_document_without_bound():
 def test_a_result_cannot_nest_too_deeply(name):
     patch = [op(name, "/a" * 200, nested(200), source="/b")]
     assert (
-        "250 levels" in apply_json_patch(nested(200) | {"b": nested(200)}, patch).failure().message
+        "200 levels" in apply_json_patch(nested(200) | {"b": nested(200)}, patch).failure().message
     )
 
 

@@ -82,20 +82,20 @@ def test_an_alias_bomb_is_refused(bomb):
 @pytest.mark.parametrize(
     "text",
     [
-        "[" * 251 + "]" * 251,
+        "[" * 201 + "]" * 201,
         "[" * 1_000_000,
         "- " * 100_000,
         "{a: " * 100_000,
-        "- &a " + "[" * 200 + "]" * 200 + "\n- " + "[" * 200 + "*a" + "]" * 200,
+        "- &a " + "[" * 150 + "]" * 150 + "\n- " + "[" * 150 + "*a" + "]" * 150,
     ],
     ids=["just over", "flow", "block", "mappings", "through an alias"],
 )
 def test_deep_nesting_is_refused(text):
-    assert read_yaml(text.encode()).failure().message.endswith("exceeded max depth of 250")
+    assert read_yaml(text.encode()).failure().message.endswith("exceeded max depth of 200")
 
 
 def test_the_deepest_value_can_be_read_and_written():
-    deepest = value("{a: " * 250 + "}" * 250)
+    deepest = value("{a: " * 200 + "}" * 200)
     assert read_yaml(write_yaml(deepest)).unwrap().value == deepest
 
 
