@@ -6,8 +6,10 @@ import shlex
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
 from pathlib import Path
 from queue import SimpleQueue
+from typing import Any
 
 from ..client.errors import ApiError
 from ..cluster import Cluster
@@ -43,6 +45,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the webhooks that name this Service are served; may be repeated",
     )
     parser.add_argument(
+        "--upstream",
+        metavar="KUBECONFIG",
+        help="pass all requests but those for the local group versions on to this cluster",
+    )
+    parser.add_argument(
+        "--local",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="GROUP/VERSION",
+        help="with --upstream, what is served here, such as apps/v1; v1 is the core group",
+    )
+    parser.add_argument(
         "command",
         nargs="*",
         metavar="-- COMMAND",
@@ -53,8 +68,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
-    with Cluster() as cluster:
+    with ExitStack() as opened:
         try:
+            cluster = opened.enter_context(Cluster(**_sides(options, opened)))
             for mapping in options.service:
                 service, has_url, url = mapping.partition("=")
                 if not has_url:
@@ -76,6 +92,18 @@ def run(options: argparse.Namespace) -> int:
         print(f"export KUBECONFIG={shlex.quote(str(server.kubeconfig))}", flush=True)
         stop.get()
         return 0
+
+
+def _sides(options: argparse.Namespace, opened: ExitStack) -> dict[str, Any]:
+    if options.upstream is None:
+        return {"local": tuple(options.local)}
+    from ..wiring.connection import connect
+
+    upstream = opened.enter_context(connect(options.upstream))
+    target = options.write_kubeconfig
+    if target and target.exists() and target.samefile(Path(options.upstream).expanduser()):
+        raise ValueError("--write-kubeconfig would replace the kubeconfig of the upstream")
+    return {"upstream": upstream, "local": options.local}
 
 
 def _on_stop_signals(act: Callable[[int], object]) -> None:

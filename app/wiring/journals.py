@@ -22,7 +22,7 @@ def format_of(path: PathLike[str] | str) -> str:
         return "yaml"
     raise ValueError(
         f"cannot tell the format of {place}: name a folder or a .db, .sqlite or .sqlite3 file, "
-        'or give the format, "sqlite" or "yaml"'
+        'or pass format="sqlite" or format="yaml" to Cluster'
     )
 
 

@@ -86,7 +86,11 @@ class YamlTree:
         survey = Survey(self._root, self._ledger)
         self._ledger.replace(survey.seen, survey.revision)
         self._paths, self._bad = survey.paths, survey.bad
-        self._irregular = {path.casefold() for path in self._paths.values() if not path.islower()}
+        self._irregular = {
+            path.casefold()
+            for key, path in self._paths.items()
+            if not path.islower() and path != layout.path_of(key, layout.place_of(path).api_version)
+        }
         files = survey.files | {Key("", "", "", name): note for name, note in notes.items()}
         problems = list(dict.fromkeys([*survey.bad.values(), *survey.strays]))
         return Snapshot(Files(files, problems), survey.revision)
@@ -143,11 +147,10 @@ class YamlTree:
         old = self._paths.get(key)
         if old and layout.place_of(old).api_version == obj["apiVersion"]:
             return old
-        folder = layout.folder_of(key, obj["apiVersion"].rpartition("/")[2])
-        path = f"{folder}/{layout.file_name(key.name)}"
+        path = layout.path_of(key, obj["apiVersion"])
         # Where case is ignored, `a.yaml` would be the `A.yaml` that somebody else has written.
-        if path.islower() and path in self._irregular:
-            return f"{folder}/{layout.shortened(key.name)}"
+        if path.casefold() in self._irregular:
+            return f"{path.rpartition('/')[0]}/{layout.shortened(key.name)}"
         return path
 
     def _step(self, undo: ExitStack, path: str, text: bytes | None) -> str | None:

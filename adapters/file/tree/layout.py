@@ -47,12 +47,13 @@ def file_name(name: str) -> str:
     return whole if len(whole) <= LONGEST_FILE_NAME else shortened(name)
 
 
-def folder_of(key: Key, version: str) -> str:
+def path_of(key: Key, api_version: str) -> str:
+    version = api_version.rpartition("/")[2]
     if not (version and key.plural and key.name):
         raise ValueError(f"{key} in version {version!r} has no place in a tree")
     group = "%63ore" if key.group == _CORE else _folder_name(key.group) or _CORE
     below = (version, key.plural, key.namespace)
-    return "/".join((group, *(_folder_name(name) for name in below if name)))
+    return "/".join((group, *(_folder_name(name) for name in below if name), file_name(key.name)))
 
 
 def place_of(path: str) -> Place:

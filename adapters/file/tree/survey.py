@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ....domain.json_types import Object
 from ....domain.objects.identity import UID_BYTES, format_uid
-from ....domain.objects.times import format_time
+from ....domain.objects.times import format_time, parse_time
 from ....ports.journal import File, Key
 from ..disk import read_file
 from ..formats import foreign
@@ -29,7 +29,7 @@ def _listing(folder: Path | str) -> list[os.DirEntry[str]]:
 
 
 def require_layout(root: Path) -> None:
-    """A folder with no marker is taken only if it holds nothing but `<group>/<version>/` folders."""
+    """A folder with no marker is taken if it holds nothing but `<group>/<version>/` folders."""
     for group in _listing(root):
         for entry in _listing(group.path) if group.is_dir(follow_symlinks=False) else [group]:
             is_version = entry is not group and re.fullmatch(r"v\d+[a-z0-9]*", entry.name)
@@ -57,7 +57,8 @@ class Survey:
         if changed or self.seen.keys() != self._before.keys():
             claimed = [_claimed_revision(obj) for _, obj in changed]
             self.revision = max(self.revision, 1, *claimed) + 1
-        for document, obj in changed:
+        # Of a file and its copy, the one that was there before keeps the UID.
+        for document, obj in sorted(changed, key=lambda each: each[0].path not in self._before):
             self._adopt(document, obj)
 
     def _walk(self, folder: Path | str, above: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
@@ -124,7 +125,8 @@ class Survey:
                 known.uid if known and known.uid not in self._uids else format_uid(seed[:UID_BYTES])
             )
         if not (created and isinstance(created, str)):
-            created = known.created if known else format_time(int(edited))
+            is_known = known and parse_time(known.created) is not None
+            created = known.created if known and is_known else format_time(int(edited))
         seen = Seen(self.revision, path, digest_of(document.text), uid, created, is_foreign=True)
         self._add(key, seen, ObjectFile(document, seen, obj))
 

@@ -26,7 +26,7 @@ _CONCERNS = {
 def mend(plane: Plane, store: "DurableStore") -> None:
     namespaces, store.new_namespaces = store.new_namespaces, []
     for name in namespaces:
-        if not store.is_damaged("namespaces", "", name) and not store.get("namespaces", "", name):
+        if plane.has_namespaces and not store.get("namespaces", "", name):
             _add_namespace(plane, name)
     for module, resources in _CONCERNS.items():
         if not store.written.isdisjoint(resources):

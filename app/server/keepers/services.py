@@ -105,11 +105,16 @@ class ServiceKeeper(Keeper):
                 self._complete(record)
             holders = {each.address: key for key, each in self._holdings.items() if each.address}
             for record in plane.store.page(_ADDRESSES).records:
-                is_ours = MANAGED_BY.items() <= record.labels.items()
-                if holders.pop(record.name, None) is None and is_ours:
+                if holders.pop(record.name, None) is None and self._is_left_over(record):
                     amend(plane, type_, record.name, lambda _: None)
             for address, key in holders.items():
                 insert(plane, type_, address_of_service(address, *key))
+
+    def _is_left_over(self, address: Record) -> bool:
+        """A service whose file cannot be read keeps its address."""
+        parent = orjson.loads(address.body)["spec"]["parentRef"]
+        damage = self.plane.store.damage(_SERVICES, parent.get("namespace", ""), parent["name"])
+        return MANAGED_BY.items() <= address.labels.items() and not damage
 
     def _complete(self, record: Record) -> None:
         """A service that was written by hand may lack its address or node ports."""

@@ -87,7 +87,7 @@ class DurableStore(Store):
 
     def _is_being_undefined(self, resource: str) -> bool:
         """Its objects must go with a definition, even one that serves no version."""
-        definition = super().get(_DEFINITIONS, "", resource)
+        definition = self.get(_DEFINITIONS, "", resource)
         return bool(definition and "deletionTimestamp" in orjson.loads(definition.body)["metadata"])
 
     def _records(self, resource: str) -> Iterator[Record]:
@@ -105,15 +105,9 @@ class DurableStore(Store):
             if problem not in self._reported:
                 logger().warning("%s", problem)
 
-    def get(self, resource: str, namespace: str, name: str) -> Record | None:
-        record = super().get(resource, namespace, name)
-        if record is None and self.is_damaged(resource, namespace, name):
-            raise Refused(status.internal_error(self._damaged[resource][namespace, name]))
-        return record
-
-    def is_damaged(self, resource: str, namespace: str, name: str) -> bool:
+    def damage(self, resource: str, namespace: str, name: str) -> str | None:
         self._collection(resource)
-        return (namespace, name) in self._damaged.get(resource, ())
+        return self._damaged.get(resource, {}).get((namespace, name))
 
     def left_out(self, resource: str, namespace: str | None) -> list[str]:
         damaged = self._damaged.get(resource, {})
@@ -129,7 +123,8 @@ class DurableStore(Store):
             raise Refused(
                 status.invalid(self._versions(resource)[0].kind_subject, key.name, [error])
             )
-        self._collection(resource)  # decoding may run a resource's own code
+        if damage := self.damage(resource, key.namespace, key.name):
+            raise NotStored(status.internal_error(damage))
         with self._writing:
             if self.get(resource, key.namespace, key.name) is not expected:
                 raise Stale
@@ -145,6 +140,7 @@ class DurableStore(Store):
             if self.get(resource, key.namespace, key.name) is not expected:
                 raise Stale
             self._record(Change(key, self.revision + 2, None))
+            self.written.add(resource)
             marked = super()._commit(resource, expected, marked, removed=False)
             return super()._commit(resource, marked, marked, removed=True)
 
@@ -171,11 +167,14 @@ class DurableStore(Store):
         origin, key, warning = self._origin, frozenset([change.key]), None
         if change.body is None:
             after = origin._replace(changed=origin.changed - key, deleted=origin.deleted | key)
-            self._journal.record(Change(_ORIGIN, change.revision, after.encode()))
-            if change.key in origin.changed:
-                self._unsaved[_ORIGIN] = origin.encode()  # in case the removal fails
-                warning = self._journal.record(change)
-                del self._unsaved[_ORIGIN]
+            is_journaled = change.key in origin.changed
+            revision = self.revision if is_journaled else change.revision
+            self._journal.record(Change(_ORIGIN, revision, after.encode()))
+            try:
+                warning = self._journal.record(change) if is_journaled else None
+            except Exception:
+                self._note(_ORIGIN, origin.encode())
+                raise
         else:
             after = origin._replace(changed=origin.changed | key, deleted=origin.deleted - key)
             warning = self._journal.record(change)
@@ -185,7 +184,7 @@ class DurableStore(Store):
         return warning
 
     def _note(self, key: Key, body: bytes, revision: int = 0) -> None:
-        """A store that cannot be written to is still read, so a note may wait for the next write."""
+        """A store that cannot be written to is still read, so this may wait for a later write."""
         self._unsaved[key] = body
         with suppress(Exception):
             self._save_notes(revision)

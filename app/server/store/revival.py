@@ -96,7 +96,7 @@ def _vetted(
 def _as_created(type_: ResourceType, obj: Object, *, has_status: bool) -> Object:
     blank = type_.blank if "status" in type_.subresources else None
     occasion = Occasion(obj["metadata"]["creationTimestamp"], API_SERVER)
-    created = preparation.prepare_create(type_.rules, obj, blank, occasion)
+    created = type_.rules.read_back(preparation.prepare_create(type_.rules, obj, blank, occasion))
     return carry(created, obj, ("status",)) if has_status else created
 
 

@@ -116,6 +116,10 @@ class Store:
     def mark_and_remove(self, resource: str, expected: Record, marked: Record) -> Record:
         return self.remove(resource, self.swap(resource, expected, marked))
 
+    def damage(self, resource: str, namespace: str, name: str) -> str | None:
+        """Why a journal's entry of this name could not be read. It is not among the records."""
+        return None
+
     def signing_key(self, fresh: bytes) -> bytes:
         """The key that tokens were signed with before a restart, or else `fresh`."""
         return fresh
