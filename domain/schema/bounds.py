@@ -18,6 +18,7 @@ from ..objects.field_errors import (
 )
 from ..objects.paths import same
 from ..objects.wording import Verbatim, quote, show
+from .correlation import in_order
 from .keywords import INT_OR_STRING
 
 Test: TypeAlias = Callable[[Json, str], FieldError | None]
@@ -216,8 +217,8 @@ def enum_test(schema: Object) -> Test | None:
     def test(value: Json, path: str) -> FieldError | None:
         if value in texts if type(value) is str else any(_is_choice(value, c) for c in choices):
             return None
-        shown = (choice if type(choice) is str else show(choice) for choice in choices)
-        return not_supported(path or NO_PATH, value, shown)
+        shown = (choice if type(choice) is str else show(in_order(choice)) for choice in choices)
+        return not_supported(path or NO_PATH, in_order(value), shown)
 
     return test
 

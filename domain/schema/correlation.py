@@ -18,6 +18,11 @@ def fingerprint(value: Json) -> Hashable:
     return value if type(value) is str else orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 
+def in_order(value: Json) -> Json:
+    """With every map's keys sorted, as the real server prints it."""
+    return orjson.loads(orjson.dumps(value, option=orjson.OPT_SORT_KEYS))
+
+
 def key_fields(schema: Object, item: Object) -> Object:
     return {key: item[key] for key in sorted(schema.get(MAP_KEYS, ())) if key in item}
 

@@ -7,7 +7,7 @@ from ..json_types import Json, Object
 from ..objects import names
 from ..objects.field_errors import FieldError, duplicate, invalid, required
 from ..objects.metadata import validate_metadata
-from .correlation import fingerprint, key_fields
+from .correlation import fingerprint, in_order, key_fields
 from .keywords import EMBEDDED, LIST_TYPE
 from .sites import Site, child_path, sites, visits
 
@@ -35,7 +35,7 @@ def _repeats(_: Object, path: str, items: list[Json]) -> Iterator[FieldError]:
         mark = fingerprint(item)
         seen[mark] += 1
         if seen[mark] == 2:
-            yield duplicate(f"{path}[{index}]", item)
+            yield duplicate(f"{path}[{index}]", in_order(item))
 
 
 def _repeated_keys(schema: Object, path: str, items: list[Json]) -> Iterator[FieldError]:

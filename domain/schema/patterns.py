@@ -38,6 +38,9 @@ def _compile(pattern: str, memory: int) -> Result[Any, str]:
         fault, _, where = (
             cause.decode(errors="replace") if isinstance(cause, bytes) else cause
         ).partition(": ")
+        if where in ("(?<!", "(?<="):  # Go takes a look-behind for the start of a name.
+            name, closing, _ = pattern[pattern.find(where) :].partition(">")
+            fault, where = "invalid named capture", name + closing
         return Failure(f"error parsing regexp: {_FAULTS.get(fault, fault)}: `{where}`")
 
 

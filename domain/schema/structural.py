@@ -5,6 +5,7 @@ Types and constraints are not judged here, because mutating admission may still 
 
 from ..json_types import Json, Object
 from ..objects.wording import show
+from .correlation import in_order
 from .keywords import EMBEDDED, PRESERVE
 from .reading import Dropped, Mismatch, Reader
 from .scalars import plain_number
@@ -50,13 +51,9 @@ def _embedded(metadata: Reader) -> Reader:
         try:
             return metadata(value, dropped)
         except Mismatch as mismatch:
-            raise _Unfit(_in_order(value), str(mismatch)) from None
+            raise _Unfit(in_order(value), str(mismatch)) from None
 
     return read
-
-
-def _in_order(value: Json) -> Json:
-    return {key: _in_order(value[key]) for key in sorted(value)} if type(value) is dict else value
 
 
 class _Slot:

@@ -8,6 +8,7 @@ from ...json_types import Json, Object
 from ...objects.field_errors import FieldError, invalid
 from ...objects.wording import join_problems
 from ...schema.constraints import Constraints
+from ...schema.correlation import in_order
 from ...schema.extensions import embedded_errors, embedded_resources
 from ...schema.keywords import EMBEDDED, VALIDATIONS
 from ...schema.reading import Dropped, Mismatch, read
@@ -58,7 +59,7 @@ def _errors_below(schema: Object, path: str, surround: _Surround | None) -> Iter
     if EMBEDDED in schema:
         surround = None
     if "default" in schema:
-        at, value = f"{path}.default", schema["default"]
+        at, value = f"{path}.default", in_order(schema["default"])
         unfit = _metadata_errors(surround(value), value, at) if surround else []
         if not surround:
             unknown, unfit = _pruning_errors(schema, value, at)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-import orjson
-
 from ...json_types import Json, Object
 from ...objects.times import parse_time
 from ...objects.wording import show
+from ...schema.correlation import in_order
 from ..tables import AGE, NAME, Column, Table, human_duration
 
 
@@ -15,7 +14,7 @@ def _text(value: Json, _: float) -> Json:
         return "<no value>"
     if type(value) is str:
         return value
-    return show(orjson.loads(orjson.dumps(value, option=orjson.OPT_SORT_KEYS)))
+    return show(in_order(value))
 
 
 def _date(value: Json, now: float) -> Json:
