@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .app.server.coded.resource import Resource as Resource
     from .app.server.coded.subresources import Subresource as Subresource
     from .app.server.coded.subresources import SubresourceRequest as SubresourceRequest
+    from .app.wiring.connection import connect as connect
     from .ports.clock import Clock as Clock
     from .ports.entropy import Entropy as Entropy
     from .ports.fetcher import Fetch as Fetch
@@ -49,6 +50,7 @@ _HOMES = {
     "Subresource": ".app.server.coded.subresources",
     "SubresourceRequest": ".app.server.coded.subresources",
     "Validator": ".app.server.admission.functions",
+    "connect": ".app.wiring.connection",
 }
 __all__ = list(_HOMES)
 

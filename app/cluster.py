@@ -35,6 +35,7 @@ class Client(Verbs):
     def __init__(self, api: KubeApi) -> None:
         super().__init__(api)
         self._may_block: Callable[[Request], bool] = lambda _: True
+        self._serves_at_once: Callable[[Object], bool] = lambda definition: False
         self._plane: Plane | None = None
 
     def apply(
@@ -50,12 +51,17 @@ class Client(Verbs):
         """Server-side apply of a file, a folder, YAML text, a dict, or a list of these.
 
         Everything is read before anything is applied. Definitions and namespaces go first, and
-        `namespace` is for the objects that name none.
+        a definition is served by the time this returns. `namespace` is for objects that name none.
         """
         objects = sources.in_order(_objects_in(source))
-        return [
-            self._apply(obj, namespace, subresource, manager, force, dry_run) for obj in objects
-        ]
+        options = namespace, subresource, manager, force, dry_run
+        applied = [self._apply(obj, *options) for obj in objects if sources.goes_first(obj)]
+        if late := [o for o in applied if sources.is_definition(o) and not self._serves_at_once(o)]:
+            from .client.establishing import await_served
+
+            await_served(self.api, () if dry_run else late, objects)
+            self._resources.forget()
+        return applied + [self._apply(obj, *options) for obj in objects[len(applied) :]]
 
     def install(self, extension: Installable) -> Handle:
         """Put a `Mutator` or `Validator` to work, until the result is stopped."""
@@ -66,7 +72,7 @@ class Client(Verbs):
     def as_user(self, user: str, *, groups: Iterable[str] = ()) -> "Client":
         """A client that impersonates `user`."""
         client = Client(Impersonating(self.api, user, groups))
-        client._may_block = self._may_block
+        client._may_block, client._serves_at_once = self._may_block, self._serves_at_once
         return client
 
     def transport(self) -> "Transport":
@@ -153,6 +159,8 @@ class Cluster(Client):
         path: PathLike[str] | str | None = None,
         format: Literal["sqlite", "yaml"] | None = None,
         journal: "Journal | None" = None,
+        upstream: Client | KubeApi | None = None,
+        local: Iterable[str] = (),
         clock: Clock | None = None,
         entropy: Entropy | None = None,
         fetcher: "Fetcher | None" = None,
@@ -161,12 +169,18 @@ class Cluster(Client):
     ) -> None:
         if max_body < 1:
             raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
+        sides = None
+        if upstream is not None or local != ():
+            from .wiring.hybrid import sides_of
+
+            sides = sides_of(upstream, local)
         self._http = _LazyHttp()
         self._files = _files_at(path, format, journal)
         journal = self._files or journal
         try:
             clock, entropy = clock or SystemClock(), entropy or SystemEntropy()
             plane = Plane(PACKAGED, clock, entropy, max_body, journal)
+            plane.has_namespaces = sides is None or "v1" in sides.local
             plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
             for service, url in (services or {}).items():
                 plane.outside.map_service(service, url)
@@ -177,8 +191,11 @@ class Cluster(Client):
                 self._files.close()
             raise
         self._listeners: list[LoopbackServer] = []
-        super().__init__(self._server)
-        self._may_block = self._server.may_block
+        self._hybrid = sides.joined(self._server) if sides else None
+        front = self._hybrid or self._server
+        super().__init__(front)
+        self._may_block = front.may_block
+        self._serves_at_once = sides.local.hold_definition if sides else lambda definition: True
         self._plane = plane
 
     def map_service(self, service: str, url: str | None) -> None:
@@ -211,6 +228,8 @@ class Cluster(Client):
     def close(self) -> None:
         """End all watches and stop all listeners. Later requests get 503."""
         self._server.close()
+        if self._hybrid:
+            self._hybrid.close()
         if self._files:
             self._files.close()
         self._http.close()

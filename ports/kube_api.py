@@ -1,7 +1,7 @@
 """The one seam: a request goes in and a response comes out, whatever cluster is behind it."""
 
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
 
 from attrs import field, frozen
 
@@ -84,6 +84,14 @@ class Stream(Protocol):
     def __aiter__(self) -> AsyncIterator[bytes]: ...
 
 
+@runtime_checkable
+class Tunnel(Stream, Protocol):
+    """The stream of a 101 response: the connection itself, in both directions."""
+
+    def write(self, data: bytes) -> None:
+        """Send bytes, while another thread reads. Those that come after the end are dropped."""
+
+
 @frozen
 class Request:
     """One HTTP request. `target` is the path and query, percent-encoded as on the wire."""
@@ -113,4 +121,7 @@ class KubeApi(Protocol):
         A refusal is a response that holds a `Status`, never an exception. A watch returns at
         once, with a stream. Any other call may block while admission code runs, and that code
         may itself call `send`.
+
+        A server that cannot be reached is 503. A write whose answer was lost is 504: it may have
+        taken effect, and has not been sent again.
         """

@@ -7,9 +7,7 @@ here, because importing `cryptography.x509` takes as long as all the rest of a s
 import hashlib
 import os
 import ssl
-import tempfile
 import time
-from pathlib import Path
 
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -19,6 +17,8 @@ from cryptography.hazmat.primitives.serialization import (
     PrivateFormat,
     PublicFormat,
 )
+
+from .trust import load_key_pair
 
 _CLOCK_SKEW_SECONDS = 3600
 _LIFETIME_SECONDS = 365 * 24 * 3600
@@ -138,11 +138,5 @@ def _context(chain_and_key: bytes) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.set_alpn_protocols(["http/1.1"])
     context.num_tickets = 0
-    # `ssl` reads keys from files only. This one is private and gone at once.
-    with tempfile.NamedTemporaryFile(prefix="kubeling-", delete=False) as file:
-        file.write(chain_and_key)
-    try:
-        context.load_cert_chain(file.name)
-    finally:
-        Path(file.name).unlink()
+    load_key_pair(context, chain_and_key)
     return context

@@ -7,8 +7,9 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...ports.kube_api import Headers, KubeApi, Request, Response, Stream
+from ...ports.kube_api import Headers, KubeApi, Request, Response, Stream, Tunnel
 from . import refusals
+from .duplex import hang_up, relay
 from .parsing import Incoming, RequestParser
 from .wire import as_answer_to, reason_phrase
 
@@ -71,9 +72,8 @@ class Connection:
 
     def abort(self) -> None:
         """From another thread: hang up now."""
-        with self._closing, suppress(OSError):
-            # `SSLSocket.shutdown` would drop the encryption under the serving thread's feet.
-            socket.socket.shutdown(self._socket, socket.SHUT_RDWR)
+        with self._closing:
+            hang_up(self._socket)
 
     def _shake_hands(self) -> bool:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -101,7 +101,15 @@ class Connection:
                 break
             incoming = requests.popleft()
             self._answering = True
-            self._write(incoming, self._answer(request))
+            response = self._answer(request)
+            if response.status == 101 and isinstance(response.stream, Tunnel):
+                self._tunnel(
+                    response.headers,
+                    response.stream,
+                    b"" if request.body else self._parser.after_upgrade,
+                )
+                return
+            self._write(incoming, response)
             self._answering = False
             if not incoming.keep_alive:
                 break
@@ -172,6 +180,15 @@ class Connection:
         else:
             self._socket.sendall(_head(response.status, headers))
             self._socket.sendall(response.body)
+
+    def _tunnel(self, headers: Headers, tunnel: Tunnel, early: bytes) -> None:
+        self._stream = tunnel
+        try:
+            self._socket.sendall(_head(101, list(headers.pairs)))
+            if not self._stopping:
+                relay(self._socket, early, tunnel)
+        finally:
+            tunnel.close()
 
     def _write_stream(
         self, status: int, headers: list[tuple[str, str]], stream: Stream, chunked: bool

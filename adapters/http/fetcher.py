@@ -9,6 +9,7 @@ import httpx
 
 from ...ports.fetcher import Fetch
 from ...ports.kube_api import Response
+from .trust import trusting
 
 # A webhook may call back into the cluster, so no call may wait for a connection.
 _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=90)
@@ -91,21 +92,9 @@ class HttpFetcher:
             if self._closed:
                 raise OSError(_CLOSED)
             if key not in self._pools:
-                trust = _trusting(request.ca_bundle) if secure else ssl.SSLContext(_CLIENT)
+                trust = trusting(request.ca_bundle) if secure else ssl.SSLContext(_CLIENT)
                 self._pools[key] = httpx.HTTPTransport(trust, trust_env=False, limits=_LIMITS)
             return self._pools[key]
-
-
-def _trusting(ca_bundle: bytes) -> ssl.SSLContext:
-    """As Go does: any certificate in the bundle is an anchor, and a common name is not a name."""
-    context = ssl.SSLContext(_CLIENT)
-    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-    context.hostname_checks_common_name = False
-    if ca_bundle:
-        context.load_verify_locations(cadata=ca_bundle.decode("ascii", "ignore"))
-    else:
-        context.load_default_certs()
-    return context
 
 
 def _system_error(error: Exception) -> OSError:

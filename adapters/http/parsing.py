@@ -40,6 +40,8 @@ class RequestParser:
         self.malformed = False
         # Bytes since a head or a piece of body ended: headers, trailers or padding.
         self.overhead = 0
+        # What came with the head of the latest Upgrade request, and after it.
+        self.after_upgrade = b""
         self._current = Incoming()
         self._parser = HttpRequestParser(self)
 
@@ -50,7 +52,7 @@ class RequestParser:
                 self._parser.feed_data(data)
                 return
             except HttpParserUpgrade as upgrade:
-                data = data[upgrade.args[0] :]
+                data = self.after_upgrade = data[upgrade.args[0] :]
                 self._decline_upgrade()
             except HttpParserError:
                 self.malformed = True

@@ -9,29 +9,29 @@ _HEADERS = {"Cache-Control": "no-cache, private", "Content-Type": "application/j
 
 
 def malformed() -> Response:
-    return _response(status.bad_request("malformed HTTP request"))
+    return response_of(status.bad_request("malformed HTTP request"))
 
 
 def unauthorized() -> Response:
-    return _response(status.UNAUTHORIZED)
+    return response_of(status.UNAUTHORIZED)
 
 
 def stalled() -> Response:
-    return _response(status.Status(408, "Timeout", "the request did not arrive in time"))
+    return response_of(status.Status(408, "Timeout", "the request did not arrive in time"))
 
 
 def too_large(limit: int) -> Response:
-    return _response(status.too_large(f"limit is {limit}"))
+    return response_of(status.too_large(f"limit is {limit}"))
 
 
 def head_too_large(limit: int) -> Response:
-    return _response(status.Status(431, "", f"Request header fields too large: limit is {limit}"))
+    return response_of(status.Status(431, "", f"Request header fields too large: limit is {limit}"))
 
 
 def crashed(error: BaseException) -> Response:
     why = f"{type(error).__name__}: {error}"
-    return _response(status.internal_error(why.encode(errors="replace").decode()))
+    return response_of(status.internal_error(why.encode(errors="replace").decode()))
 
 
-def _response(refusal: status.Status) -> Response:
+def response_of(refusal: status.Status) -> Response:
     return Response(refusal.code, _HEADERS, orjson.dumps(refusal.as_object()) + b"\n")

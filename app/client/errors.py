@@ -1,6 +1,6 @@
 """A refusal, as the library's users meet it."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import orjson
 
@@ -28,7 +28,7 @@ def check(response: Response) -> Response:
     """Log the response's warnings, and raise if it is a refusal."""
     for warning in response.headers.get_all("Warning"):
         logger().warning("%s", warning_text(warning))
-    if response.status < 400:
+    if response.status < 300:
         return response
     body = None
     with suppress(orjson.JSONDecodeError):
@@ -42,6 +42,9 @@ def check(response: Response) -> Response:
 
 def answer(response: Response) -> Json:
     body = check(response).body
+    if response.stream is not None:
+        with closing(response.stream):
+            body = b"".join(response.stream)
     is_json = "json" in response.headers.text("Content-Type")
     return orjson.loads(body) if is_json else body.decode(errors="replace")
 

@@ -9,7 +9,16 @@ from ...domain.objects.paths import dig
 if TYPE_CHECKING:
     from ...domain.codec.manifests import Manifest, Unreadable
 
-_FIRST = {("apiextensions.k8s.io/v1", "CustomResourceDefinition"), ("v1", "Namespace")}
+_DEFINITION = ("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+_FIRST = {_DEFINITION, ("v1", "Namespace")}
+
+
+def is_definition(obj: Object) -> bool:
+    return (obj["apiVersion"], obj["kind"]) == _DEFINITION
+
+
+def goes_first(obj: Object) -> bool:
+    return (obj["apiVersion"], obj["kind"]) in _FIRST
 
 
 def objects_read(found: "Iterable[Manifest | Unreadable]", source: str) -> list[Object]:
@@ -51,4 +60,4 @@ def in_order(objects: Iterable[Object]) -> list[Object]:
                 raise ValueError(
                     f"object {number} ({obj.get('kind', 'no kind')}) needs {'.'.join(path)}"
                 )
-    return sorted(objects, key=lambda obj: (obj["apiVersion"], obj["kind"]) not in _FIRST)
+    return sorted(objects, key=lambda obj: not goes_first(obj))

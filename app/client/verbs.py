@@ -9,7 +9,7 @@ import orjson
 
 from ...domain.json_types import Json, Object
 from ...domain.objects.paths import dig
-from ...ports.kube_api import KubeApi, Request
+from ...ports.kube_api import KubeApi, Request, Stream
 from .errors import ApiError, answer, check
 from .resources import Resources, Served
 from .watching import Watch
@@ -274,19 +274,32 @@ class Verbs:
         api_version: str | None = None,
         timeout: float | None = None,
     ) -> Watch:
-        """Events as `{"type", "object"}`: one for each object now, or those after a version."""
+        """Events as `{"type", "object"}`: one for each object now, or those after a version.
+
+        A stream that the server drops is resumed. History that has run out is an `ApiError`, 410.
+        """
         by_field = filter(None, (_selector(fields), name and f"metadata.name={name}"))
-        query = {
-            "watch": "true",
-            "labelSelector": _selector(labels),
-            "fieldSelector": ",".join(by_field),
-            "resourceVersion": resource_version,
-        }
+        selectors = {"labelSelector": _selector(labels), "fieldSelector": ",".join(by_field)}
+        existing: Objects = []
+        if resource_version in (None, "", "0"):
+            # A server's own first events come in no order of version, so they cannot be resumed.
+            try:
+                page = self._page(resource, namespace, api_version, **selectors)
+                existing, resource_version = page["items"], page["metadata"].get("resourceVersion")
+            except ApiError as error:
+                if error.code not in (403, 405):
+                    raise
         path = self._resources.named(resource, api_version).path(namespace)
-        response = check(self.api.send(Request("GET", _target(path, query))))
-        if response.stream is None:
-            raise TypeError("the KubeApi answered a watch without a stream")
-        return Watch(response.stream, timeout)
+
+        def open_after(version: str | None) -> Stream:
+            query = {"resourceVersion": version, "allowWatchBookmarks": version and "true"}
+            target = _target(path, {"watch": "true"} | selectors | query)
+            response = check(self.api.send(Request("GET", target)))
+            if response.stream is None:
+                raise TypeError("the KubeApi answered a watch without a stream")
+            return response.stream
+
+        return Watch(open_after, resource_version, timeout, existing)
 
     def wait(
         self,
@@ -323,15 +336,19 @@ class Verbs:
                     f"{resource} {name!r} was not as wanted within {timeout} s: {state}"
                 )
             since = page["metadata"]["resourceVersion"]
-            with self.watch(
-                resource,
-                name,
-                namespace=namespace,
-                resource_version=since,
-                api_version=api_version,
-                timeout=left,
-            ) as events:
-                for event in events:
-                    latest = None if event["type"] == "DELETED" else event["object"]
-                    if reached(latest):
-                        return latest
+            try:
+                with self.watch(
+                    resource,
+                    name,
+                    namespace=namespace,
+                    resource_version=since,
+                    api_version=api_version,
+                    timeout=left,
+                ) as events:
+                    for event in events:
+                        latest = None if event["type"] == "DELETED" else event["object"]
+                        if reached(latest):
+                            return latest
+            except ApiError as error:
+                if error.code != 410:
+                    raise

@@ -50,6 +50,7 @@ class Status:
 
 
 UNAUTHORIZED = Status(401, "Unauthorized", "Unauthorized")
+CLOSED = Status(503, "ServiceUnavailable", "the cluster has been closed")
 NO_SUCH_PATH = Status(404, "NotFound", "the server could not find the requested resource", {})
 NO_SUCH_METHOD = Status(
     405, "MethodNotAllowed", "the server does not allow this method on the requested resource", {}

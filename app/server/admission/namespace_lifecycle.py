@@ -15,7 +15,7 @@ def mutate(attempt: Attempt) -> Object:
     if attempt.operation == DELETE:
         if call.type.resource == "namespaces" and call.name in _PERMANENT:
             raise attempt.forbidden("this namespace may not be deleted")
-    elif call.namespace and call.type.resource != _ACCESS_REVIEWS:
+    elif call.namespace and call.plane.has_namespaces and call.type.resource != _ACCESS_REVIEWS:
         record = call.plane.store.get("namespaces", "", call.namespace)
         if record is None:
             raise Refused(status.not_found(Subject("", "namespaces"), call.namespace))

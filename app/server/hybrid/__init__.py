@@ -1,0 +1,1 @@
+"""Some group versions served here, and all else by another cluster."""
