@@ -47,8 +47,12 @@ def show(value: Json) -> str:
     """A refused value: text is quoted, and anything else is JSON."""
     if isinstance(value, str):
         return value if isinstance(value, Verbatim) else quote(value)
-    text = orjson.dumps(value, default=str).decode()
-    return text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
+    return escape_markup(orjson.dumps(value, default=str).decode())
+
+
+def escape_markup(json: str) -> str:
+    """JSON as Go writes it, which matters wherever it ends up inside a string."""
+    return json.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 
 
 def join_problems(problems: Iterable[object]) -> str:

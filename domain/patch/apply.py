@@ -15,6 +15,7 @@ from ..objects import status
 from ..objects.metadata import ANNOTATIONS_LIMIT, annotations_size
 from ..objects.paths import dig, put, same, with_metadata, without
 from ..objects.status import Status
+from ..objects.wording import escape_markup
 from .apply_merge import merge, misfits, prune
 from .field_set import FieldSet, describe, difference, intersection, members, union
 from .fields import Unkeyed, compare, stated_fields
@@ -128,7 +129,7 @@ def _applied_client_side(writer: Writer, live: Object) -> FieldSet:
 
 def _with_last_applied(merged: Object, config: Object) -> Object:
     """Keep the annotation current, so that going back to client-side apply stays safe."""
-    text = encode_json(put(config, _LAST_APPLIED, None)).decode() + "\n"
+    text = escape_markup(encode_json(put(config, _LAST_APPLIED, None)).decode()) + "\n"
     updated = put(merged, _LAST_APPLIED, text)
     annotations = {key: value or "" for key, value in updated["metadata"]["annotations"].items()}
     fits = annotations_size(annotations) <= ANNOTATIONS_LIMIT

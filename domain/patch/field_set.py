@@ -11,7 +11,7 @@ from typing import TypeAlias
 import orjson
 
 from ..json_types import Json
-from ..objects.wording import show
+from ..objects.wording import escape_markup, show
 
 FieldSet: TypeAlias = dict[str, "FieldSet"]
 
@@ -20,10 +20,7 @@ _ORDER = "fkvi"
 
 
 def step_of(prefix: str, value: Json) -> str:
-    text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode()
-    if "<" in text or ">" in text or "&" in text:
-        text = text.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
-    return prefix + text
+    return prefix + escape_markup(orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode())
 
 
 def of_paths(paths: Iterable[Iterable[str]]) -> FieldSet:

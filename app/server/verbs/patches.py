@@ -60,9 +60,24 @@ def _not_a_map(value: Json) -> str:
 def _decode_patch(body: bytes, media: str) -> Document:
     lead = "" if media == STRATEGIC else "error decoding patch: "
     document = or_refuse(json_document(body).alt(lambda why: status.bad_request(lead + why)))
-    if media != JSON_PATCH and type(document.value) is not dict:
+    if media == JSON_PATCH:
+        return document._replace(remarks=_json_patch_remarks(document))
+    if media == STRATEGIC and document.value is None:
+        return Document({})
+    if type(document.value) is not dict:
         raise Refused(status.bad_request(lead + _not_a_map(document.value)))
     return document
+
+
+def _json_patch_remarks(document: Document) -> list[str]:
+    operations = document.value if type(document.value) is list else ()
+    unknown = [
+        f"unknown field {quote(f'[{index}].{key}')}"
+        for index, operation in enumerate(operations)
+        for key in (operation if type(operation) is dict else ())
+        if key not in ("op", "path", "from", "value")
+    ]
+    return [f"json patch {remark}" for remark in (*unknown, *document.remarks)]
 
 
 def _json_patched(live: Object, operations: Json) -> Json:

@@ -133,16 +133,17 @@ def _insert(attempt: Attempt, empties: Sequence[Empty]) -> Written:
         if call.name:  # it was let in as an update or a patch
             require(call, "create")
         chain.validate(attempt._replace(object=obj))
+        whole = rules.read_back(obj)
         if attempt.dry_run:
             if plane.store.get(type_.collection, call.namespace, name):
                 raise Stale
-            return Written(encode_object(type_.as_if_stored(obj)), created=True)
-        if obj["metadata"].get("resourceVersion", "0") != "0":
+            return Written(encode_object(type_.as_if_stored(whole)), created=True)
+        if parse_revision(obj["metadata"].get("resourceVersion", "")).value_or(0):
             raise Refused(
                 status.failure("resourceVersion should not be set on objects to be created")
             )
-        draft = _storable(call, type_.draft(obj))
-        if rules.lacks_defaults(attempt.object):
+        draft = _storable(call, type_.draft(whole))
+        if whole is not obj:
             draft = draft._replace(lacks_defaults=True)
         record = plane.store.swap(type_.collection, None, draft)
     keeper.stored(None, record)

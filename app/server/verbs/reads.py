@@ -70,8 +70,9 @@ def select(call: Call) -> tuple[list[Record], Object]:
     """The records that the query asks for, and the metadata of their list."""
     options = or_refuse(list_options(call.query, watching=False))
     selection, start = Selection(call, options), _start(call, options)
-    # A list that may come from a cache is never paged.
-    limit = 0 if options.version == "0" and not options.token else options.limit
+    cached = options.version == "0" and not options.token
+    single = selection.name and (call.namespace or not call.type.namespaced)
+    limit = 0 if cached or single else options.limit
     try:
         records, revision, remaining = _scan(call, selection, start, limit)
     except Forgotten:
