@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 from http.client import HTTPSConnection
 from pathlib import Path
 from shutil import rmtree
@@ -66,13 +67,14 @@ def real(folder: Path) -> Iterator[Send]:
 
 
 @contextmanager
-def loopback(folder: Path) -> Iterator[Send]:
-    kubeconfig = folder / "kubeling-kubeconfig"
+def loopback(folder: Path, data: str | None = None) -> Iterator[Send]:
+    kubeconfig = folder / f"kubeling-{data or 'memory'}-kubeconfig"
     command = [
         Path(sys.executable).with_name("kubeling"),
         "serve",
         "--write-kubeconfig",
         kubeconfig,
+        *(["--data", folder / data] if data else []),
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
@@ -109,7 +111,14 @@ def through_httpx(_: Path) -> Iterator[Send]:
         yield send
 
 
-CONTENDERS = {"real": real, "direct": direct, "httpx": through_httpx, "loopback": loopback}
+CONTENDERS = {
+    "real": real,
+    "direct": direct,
+    "httpx": through_httpx,
+    "loopback": loopback,
+    # Over loopback too, and each write is synced before it is answered, as etcd's are.
+    "sqlite": partial(loopback, data="state.db"),
+}
 
 
 def cold_start(name: str, folder: Path) -> float:

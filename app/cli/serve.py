@@ -29,6 +29,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where the kubeconfig appears once the cluster is ready; default: a temporary folder",
     )
     parser.add_argument(
+        "--data",
+        type=Path,
+        metavar="PATH",
+        help="keep the objects in this .db or .sqlite file, or as YAML files in this folder",
+    )
+    parser.add_argument(
         "-f",
         "--filename",
         type=Path,
@@ -68,9 +74,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
+    if options.data:
+        import logging
+
+        # Bad files, conflicts and failed writes are logged.
+        logging.basicConfig(format="kubeling: %(message)s")
     with ExitStack() as opened:
         try:
-            cluster = opened.enter_context(Cluster(**_sides(options, opened)))
+            cluster = opened.enter_context(Cluster(path=options.data, **_sides(options, opened)))
             for mapping in options.service:
                 service, has_url, url = mapping.partition("=")
                 if not has_url:

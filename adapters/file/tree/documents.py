@@ -52,8 +52,6 @@ class Document(NamedTuple):
         document = self._parsed(keep_places=True)
         value, line = document.value, document.line
         for step in path:
-            if isinstance(value, list) and not step.isdecimal():
-                value = value[0] if len(value) == 1 else None
             key = int(step) if isinstance(value, list) and step.isdecimal() else step
             if not isinstance(value, dict | list) or key not in (places := document.places(value)):
                 break

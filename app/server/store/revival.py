@@ -1,11 +1,12 @@
 """From a journal's entry to a record of this release, whoever wrote the entry."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import orjson
+from returns.result import Failure
 
-from ....domain.json_types import Object
+from ....domain.json_types import Json, Object
 from ....domain.kinds import preparation
 from ....domain.kinds.rules import Occasion
 from ....domain.objects.field_errors import EXCUSED, FieldError
@@ -81,7 +82,12 @@ def _vetted(
         bare = served.reader(served.blank | {"metadata": obj["metadata"]}, [])
         return obj | {"metadata": bare["metadata"]}
     dropped: Dropped = []
-    given, obj = obj, type_.reader(obj, dropped)
+    try:
+        given, obj = obj, type_.reader(obj, dropped)
+    except Mismatch as mismatch:
+        why = str(mismatch)
+        path = _culprit(lambda part: read(type_.reader, part) == Failure(why), obj)
+        raise _Fault(why, path) from None
     for field in read(type_.reader, given).unwrap().unknown_fields if dropped else ():
         warnings.append(f"{file.place(_steps(field))}: the unknown field {field} is ignored")
     if not file.has_uid and isinstance(type_, BuiltInType):
@@ -91,6 +97,20 @@ def _vetted(
     for error in _errors(type_, obj, is_fresh=not file.has_uid):
         raise _Fault(str(error), _steps(error.field))
     return obj
+
+
+def _culprit(fails: Callable[[Json], bool], value: Json) -> list[str]:
+    """The path of the smallest part of `value` that fails by itself."""
+    if not isinstance(value, dict | list) or fails(type(value)()):
+        return []
+    for key, member in value.items() if isinstance(value, dict) else enumerate(value):
+
+        def fails_here(part: Json, key: str | int = key) -> bool:
+            return fails([part] if isinstance(key, int) else {key: part})
+
+        if fails_here(member):
+            return [str(key), *_culprit(fails_here, member)]
+    return []
 
 
 def _as_created(type_: ResourceType, obj: Object, *, has_status: bool) -> Object:
@@ -108,9 +128,20 @@ def _errors(type_: ResourceType, obj: Object, *, is_fresh: bool) -> list[FieldEr
         broken = rules.validate(obj) if type_.definition else ()
         return errors + [error for error in broken if error.reason == _WRONG_TYPE]
     if is_fresh:
+        obj = _as_allocated(obj) if type_.resource == "services" else obj
         return preparation.create_errors(rules, obj, namespaced=namespaced)
     errors = preparation.update_errors(rules, None, obj, obj, namespaced=namespaced)
     return [error for error in errors if error.reason != EXCUSED]
+
+
+def _as_allocated(service: Object) -> Object:
+    """With stand-ins for what its keeper is about to give it."""
+    from ....domain.kinds.core.services.allocation import Supply, allocate
+
+    allocated = allocate(service, None, Supply((), (), seed=0, dry_run=True))
+    if isinstance(allocated, Failure):
+        raise _Fault(allocated.failure().message, ["spec"])
+    return allocated.unwrap()
 
 
 def _steps(field: str) -> list[str]:
