@@ -91,8 +91,8 @@ class Rules:
     # Runs with name and uid set, and with `status` emptied unless `status_on_create`.
     prepare_create: Callable[[Object, Occasion], Object] = _as_given
     status_on_create: bool = False
-    # Whether, for this new object, `prepare_create` adds what the real server adds only on reading.
-    lacks_defaults: Callable[[Object], bool] = lambda _: False
+    # Runs on a new object once it is admitted: the defaults that only reading it back gives it.
+    read_back: Callable[[Object], Object] = _as_given
     # What a manager can never come to own, besides a `status` that is kept apart.
     unowned: tuple[Path, ...] = ()
     # Whether `status` can be changed, and so owned, without going through its subresource.

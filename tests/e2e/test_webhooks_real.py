@@ -197,18 +197,20 @@ def test_kinds_that_the_server_prepares(bench, phase):
     core, named = "/api/v1/namespaces/$ns", {"metadata": {"name": "a"}}
     service = {"clusterIP": "None", "ports": [{"port": 80}]}
     role = {"roleRef": {"kind": "Role", "name": "a"}, "subjects": [{"kind": "User", "name": "a"}]}
-    resources = "secrets,services,rolebindings,namespaces/*"
+    claim = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    resources = "secrets,services,persistentvolumeclaims,rolebindings,namespaces/*"
     _, reviews = bench.compare(
         phase,
         [bench.hook("prepared", rules=[rule(resources)])],
         step(f"POST {core}/secrets", named | {"stringData": {"k": "v"}}),
+        step(f"POST {core}/persistentvolumeclaims", named | {"spec": claim}),
         step(f"POST {core}/services", named | {"spec": service}),
         step(f"PUT {core}/services/a", named | {"spec": {"ports": [{"port": 81}]}}),
         step("PUT /apis/rbac.authorization.k8s.io/v1/namespaces/$ns/rolebindings/a", named | role),
         step(f"DELETE {core}"),
         step(f"PUT {core}/finalize", {"metadata": {"name": "$ns"}}),
     )
-    assert len(reviews) >= 6
+    assert len(reviews) >= 7
 
 
 @BOTH

@@ -3,7 +3,7 @@
 from ...json_types import Object
 from ...objects import names
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ...objects.metadata import validate_label_selector, validate_labels
+from ...objects.metadata import validate_label_selector
 from ...objects.paths import carry, dig, put
 from ...objects.times import parse_time
 from .. import workloads
@@ -62,11 +62,8 @@ def _prepare_create(job: Object, _: Occasion) -> Object:
         return job
     given = dig(job, *_TEMPLATE_LABELS)
     labels = _generated_labels(job) | (given or {})
-    # Labels that the Job has only by default go on following its template's. If it has none yet,
-    # it gets them after validation, which must not blame it for them.
-    own = job["metadata"].get("labels")
-    follows = own is given if own else not validate_labels(labels, "")
-    if follows:
+    # Labels that the Job has only by default go on following its template's.
+    if given and job["metadata"].get("labels") is given:
         job = put(job, ("metadata", "labels"), labels)
     at = ("spec", "selector", "matchLabels")
     matched = {_UID_LABEL: job["metadata"]["uid"], **(dig(job, *at) or {})}
@@ -185,7 +182,7 @@ V1 = Rules(
     prepare_create=_prepare_create,
     prepare_update=workloads.prepare_update,
     generation=spec,
-    lacks_defaults=lambda job: not ("labels" in job["metadata"] or job["spec"]["manualSelector"]),
+    read_back=workloads.with_template_labels,
     validate=_validate,
     validate_update=_validate,
     warnings=lambda job, old: job_warnings(job, old, ("spec",)),

@@ -65,7 +65,7 @@ def _with_both_sources(spec: Object, old: Object) -> Object:
 
 
 def _prepare_create(claim: Object, _: Occasion) -> Object:
-    return {**claim, "spec": _with_both_sources(claim["spec"], {}), "status": {"phase": "Pending"}}
+    return {**claim, "spec": _with_both_sources(claim["spec"], {})}
 
 
 def _prepare_update(new: Object, old: Object, _: Occasion) -> Object:
@@ -168,7 +168,7 @@ V1 = Rules(
     defaults=CLAIM_DEFAULTS,
     prepare_create=_prepare_create,
     prepare_update=_prepare_update,
-    lacks_defaults=lambda _: True,
+    read_back=lambda claim: {**claim, "status": {"phase": "Pending"}},
     validate=_validate,
     validate_update=_validate_update,
     warnings=_warnings,

@@ -16,7 +16,6 @@ from .volatile import Veil
 
 _DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _MERGE = {"Content-Type": "application/merge-patch+json"}
-_YOUNG_DEFINITION = 5.5  # kube-apiserver delays each create on a definition younger than this.
 
 
 class Outcome(NamedTuple):
@@ -100,7 +99,7 @@ class Arena:
         if kind.definition and kind.label not in self._defined:
             names = {"group": f"x{self._run}.example.com"}
             self._create(_DEFINITIONS, filled(kind.definition, names))
-            self._defined[kind.label] = time.monotonic() + _YOUNG_DEFINITION
+            self._defined[kind.label] = time.monotonic() + self.servers[0].young_definition
 
     def adopt(self, server, path, kind):
         """Let a new object settle, and remove it when the arena closes."""

@@ -27,6 +27,7 @@ class Answer(NamedTuple):
 
 class Server:
     patience = 15.0
+    young_definition = 5.5  # kube-apiserver delays each create on a definition younger than this.
 
     def ask(self, step):
         """Carry out a scenario's step, waiting while the server is still filling a cache."""
@@ -101,6 +102,7 @@ class Embedded(Server):
     """Kubeling in this process. An exception is an answer like any other, so that runs go on."""
 
     patience = 0.2
+    young_definition = 0.0
 
     def __init__(self):
         import kubeling
