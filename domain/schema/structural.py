@@ -3,7 +3,10 @@
 Types and constraints are not judged here, because mutating admission may still mend them.
 """
 
+from collections.abc import Callable
+
 from ..json_types import Json, Object
+from ..objects.paths import without
 from ..objects.wording import show
 from .correlation import in_order
 from .keywords import EMBEDDED, PRESERVE
@@ -60,13 +63,14 @@ class _Slot:
     """A property, a map's values or a list's items. It compiles when first used."""
 
     __slots__ = ("default", "read", "reads_null")
+    read: Reader
 
     def __init__(self, schema: Object, metadata: Reader, preserving: bool = False) -> None:
         def first_read(value: Json, dropped: Dropped) -> Json:
             self.read = _compile(schema, metadata, preserving)
             return self.read(value, dropped)
 
-        self.read: Reader = first_read
+        self.read = first_read
         self.default: Json = schema.get("default")
         self.reads_null: bool = schema.get("nullable", False)
 
@@ -159,12 +163,22 @@ def structural_reader(schema: Object, metadata: Reader, *, resource: bool = True
     return _compile(schema, metadata, is_root=resource)
 
 
+def _rewritten(schema: Object, change: Callable[[Object], Object]) -> Object:
+    inner = {
+        key: _rewritten(schema[key], change)
+        for key in ("items", "additionalProperties")
+        if type(schema.get(key)) is dict
+    }
+    if "properties" in schema:
+        inner["properties"] = {k: _rewritten(s, change) for k, s in schema["properties"].items()}
+    return change(schema | inner)
+
+
 def without_defaults(schema: Object) -> Object:
     """The schema of a reader that only prunes."""
-    bare = {key: value for key, value in schema.items() if key != "default"}
-    for key in ("items", "additionalProperties"):
-        if type(bare.get(key)) is dict:
-            bare[key] = without_defaults(bare[key])
-    if "properties" in bare:
-        bare["properties"] = {key: without_defaults(s) for key, s in bare["properties"].items()}
-    return bare
+    return _rewritten(schema, lambda node: without(node, "default"))
+
+
+def keeping_nulls(schema: Object) -> Object:
+    """The schema of a reader that leaves stray nulls for validation to refuse."""
+    return _rewritten(schema, lambda node: node if "default" in node else node | {"nullable": True})

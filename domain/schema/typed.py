@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from ..json_types import Json, Object
 from .library import TypeLibrary
-from .reading import Dropped, Emptied, Mismatch, Reader
+from .reading import Dropped, Erasure, Mismatch, Reader
 from .scalars import SCALARS, quantity_reader
 
 Default: TypeAlias = Object | Callable[[Object], Object]
@@ -71,10 +71,13 @@ class Compiler:
     def _schema_or(self, other: type, other_type: str) -> Reader:
         schema, alternative = self.reader(_SCHEMA), self.reader(other_type)
 
-        def read(value: Json, dropped: Dropped) -> Json:
-            if other is list and type(value) not in (list, dict):
-                return []  # The real server passes over anything else.
-            return (alternative if type(value) is other else schema)(value, dropped)
+        def read(value: Json, _: Dropped) -> Json:
+            if type(value) in (other, dict):
+                # Unknown fields go unreported from here down, even under strict validation.
+                return (schema if type(value) is dict else alternative)(value, [])
+            if other is bool:
+                raise Mismatch("boolean or JSON schema expected")
+            return []
 
         return read
 
@@ -95,13 +98,12 @@ class Compiler:
         return plan
 
     def _locate(self, mismatch: Mismatch, struct: str, key: str) -> None:
-        *embedded, field = self._library.way_to(struct, key)
+        field = next(field for field in self._library.fields(struct) if field.name == key)
         type_, names = field.type.removeprefix("*"), {}
         for go_name in field.go_names:
             names[_go_name(type_)] = go_name
             type_ = type_[2:].removeprefix("*")
-        path = [*(each.type.rpartition(".")[2] for each in embedded), key]
-        mismatch.within(struct.rpartition(".")[2], path, names)
+        mismatch.within(struct.rpartition(".")[2], key, names)
 
     def _struct(self, name: str) -> Reader:
         default = self._defaults.get(name)
@@ -121,15 +123,16 @@ class Compiler:
                     continue
                 as_is, read, keeps_zero = fields[key]
                 if type(item) is not as_is:
-                    if item is None:
+                    if (sent := item) is None:
                         continue
                     try:
-                        item = read(item, dropped)
+                        item = read(sent, dropped)
                     except Mismatch as mismatch:
                         self._locate(mismatch, name, key)
                         raise
-                    if not item and (item is None or (not keeps_zero and type(item) is not int)):
-                        dropped.append(Emptied(value, key))
+                    is_emptied = not item and not keeps_zero and type(item) is not int
+                    if is_emptied or (type(sent) is str and item != sent):
+                        dropped.append((value, Erasure(key, item or None)))
                 if item or keeps_zero:
                     kept[key] = item
             for key, read in plan.structs:

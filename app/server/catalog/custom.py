@@ -13,7 +13,7 @@ from ....domain.objects.record import Record
 from ....domain.schema.library import OBJECT_META
 from ....domain.schema.reading import Mismatch, Reader
 from ....domain.schema.shape import Shape, Shapes
-from ....domain.schema.structural import structural_reader, without_defaults
+from ....domain.schema.structural import keeping_nulls, structural_reader, without_defaults
 from ....domain.schema.typed import Compiler
 from ..refusal import Refused
 from .built_in import BuiltIns
@@ -67,6 +67,10 @@ class CustomType(ResourceType):
     @cached_property
     def reader(self) -> Reader:
         return structural_reader(schema_of(self.declared), self._metadata_reader)
+
+    @cached_property
+    def merge_reader(self) -> Reader:
+        return structural_reader(keeping_nulls(schema_of(self.declared)), self._metadata_reader)
 
     @cached_property
     def _pruner(self) -> Reader:

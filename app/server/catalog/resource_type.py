@@ -80,6 +80,11 @@ class ResourceType(ABC):
         For this version it is None, unless the conversion takes objects of every version.
         """
 
+    @property
+    def merge_reader(self) -> Reader:
+        """Reads what the server has merged itself."""
+        return self.reader
+
     def subject_of(self, obj: Object) -> Subject:
         """What an invalid object is called in its refusal."""
         return self.stored_type.kind_subject

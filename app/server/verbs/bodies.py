@@ -15,7 +15,7 @@ from ....domain.objects.wording import quote
 from ....domain.patch.managers import Writer, track_update
 from ....domain.routing.negotiation import JSON, PROTOBUF, YAML, media_type
 from ....domain.routing.options import IGNORE, STRICT
-from ....domain.schema.empties import Empty
+from ....domain.schema.erased import Erased
 from ....domain.schema.library import type_name
 from ....domain.schema.reading import read
 from ..call import Call
@@ -40,11 +40,11 @@ class Document(NamedTuple):
 class Proposal(NamedTuple):
     object: Object
     offered_managers: Json = None  # `managedFields` as they were sent
-    empties: Sequence[Empty] = ()
+    erased: Sequence[Erased] = ()
 
     def tracked(self, writer: Writer, live: Object, obj: Object) -> "Proposal":
         """With `obj`, which was made from `object`, and the ownership that follows from it."""
-        obj = track_update(writer, live, obj, self.offered_managers, self.empties)
+        obj = track_update(writer, live, obj, self.offered_managers, self.erased)
         return self._replace(object=obj)
 
 
@@ -163,10 +163,11 @@ def conform(
     unusable: Callable[[str], Status],
 ) -> Proposal:
     """Read a document as `type_`, and deal with unknown and repeated fields as asked."""
-    result = read(type_.reader, document.value, converting=document.merged and not type_.definition)
+    reader = type_.merge_reader if document.merged else type_.reader
+    result = read(reader, document.value, converting=document.merged and not type_.definition)
     if isinstance(result, Failure):
         raise Refused(unusable(result.failure()))
-    obj, unknown, empties = result.unwrap()
+    obj, unknown, erased = result.unwrap()
     if (unknown or document.remarks) and validation != IGNORE:
         remarks = list(document.remarks)
         unknown = sorted(unknown) if document.from_yaml or type_.definition else unknown
@@ -177,9 +178,10 @@ def conform(
             raise Refused(unusable(f"strict decoding error: {', '.join(remarks + strangers)}"))
         call.warnings += remarks + strangers
     offered = dig(obj, "metadata", "managedFields")
-    if offered is None and dig(document.value, "metadata", "managedFields") == []:
+    emptied = dig(document.value, "metadata", "managedFields") == []
+    if offered is None and emptied and not type_.definition:
         offered = []
-    return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered, empties)
+    return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered, erased)
 
 
 def yaml_errors(remarks: Sequence[str]) -> str:

@@ -1,16 +1,17 @@
 """PATCH, in its four kinds."""
 
 from collections.abc import Callable
+from functools import partial
 
-from returns.result import Failure
+from returns.result import Failure, Result, Success
 
 from ....domain.codec.json import encode_json
 from ....domain.json_types import Json, Object
 from ....domain.objects import status
 from ....domain.objects.field_errors import invalid
-from ....domain.objects.paths import dig
+from ....domain.objects.paths import dig, with_metadata
 from ....domain.objects.status import Status, Subject
-from ....domain.objects.wording import go_value
+from ....domain.objects.wording import go_value, quote
 from ....domain.patch.apply import apply, title
 from ....domain.patch.json_patch import apply_json_patch
 from ....domain.patch.merge_patch import apply_merge_patch
@@ -19,6 +20,7 @@ from ....domain.routing.negotiation import media_type
 from ....domain.routing.options import IGNORE, STRICT, WARN, WriteOptions
 from ....ports.kube_api import Response
 from ..call import Call
+from ..catalog.resource_type import ResourceType
 from ..refusal import Refused, or_refuse
 from . import pipeline
 from .bodies import (
@@ -90,6 +92,21 @@ def _json_patched(live: Object, operations: Json) -> Json:
     raise Refused(status.bad_request(error.message) if error.malformed else _REJECTED)
 
 
+def _names(type_: ResourceType, patched: Object, media: str) -> Result[Object, str]:
+    """The `apiVersion` and `kind` with which a patched object is read."""
+    own = {"apiVersion": type_.api_version, "kind": type_.kind}
+    given = {key: "" if patched.get(key) is None else patched[key] for key in own}
+    if type_.definition:  # Validation says what is wrong with any other names.
+        if not given["kind"] or type(given["kind"]) is not str:
+            return Failure(f"Object 'Kind' is missing in '{encode_json(patched).decode()}'")
+        return Success(given)
+    if any(type(name) is not str for name in given.values()):
+        return Success(given)  # The reader refuses it.
+    found = {key: given[key] or name for key, name in own.items()}
+    is_usable = found == own or media == STRATEGIC
+    return Success(own) if is_usable else Failure(unregistered(*found.values()))
+
+
 def _patcher(view: View, options: WriteOptions, media: str) -> Callable[[Object], Proposal]:
     call, type_ = view.call, view.type
     writer = view.writer(options.manager)
@@ -111,16 +128,10 @@ def _patcher(view: View, options: WriteOptions, media: str) -> Callable[[Object]
 
         if type(patched) is not dict:
             raise Refused(unusable(_not_a_map(patched)))
-        names = {"apiVersion": type_.api_version, "kind": type_.kind}
-        found = {key: patched.get(key) or value for key, value in names.items()}
-        if type_.definition:  # Validation says what is wrong with any other names.
-            names = {key: patched.get(key) for key in names}
-            if not names["kind"] or type(names["kind"]) is not str:
-                missing = f"Object 'Kind' is missing in '{encode_json(patched).decode()}'"
-                raise Refused(unusable(missing))
-        elif found != names and media != STRATEGIC:
-            raise Refused(unusable(unregistered(*map(str, found.values()))))
+        names = or_refuse(_names(type_, patched, media).alt(unusable))
         named = Document(patched | names, document.remarks, merged=media == STRATEGIC)
+        if not (patched.get("apiVersion") or type_.definition or media == STRATEGIC):
+            named = Document(names)  # The real server then recognizes none of its fields.
         sent = conform(call, type_, named, options.validation, unusable)
         return sent.tracked(writer, live, at_url(call, sent.object))
 
@@ -151,22 +162,38 @@ def _configuration(view: View, validation: str) -> Object:
     return config
 
 
+def _refuse_applied_scale(config: Object, live: Object, merged: Object) -> None:
+    """The real server has this fault, so a client that scaled in this way would fail there."""
+    if "managedFields" not in live["metadata"]:
+        lead = "failed to create manager for existing fields: failed to convert live object"
+        subject = "/; autoscaling/v1, Kind=Scale"
+    elif with_metadata(merged, managedFields=None) != with_metadata(live, managedFields=None):
+        lead, subject = "failed to convert new object", title(config)
+    else:
+        return
+    why = "request to convert CR to an invalid group/version: autoscaling/v1"
+    raise Refused(status.failure(f"{lead} ({subject}) to proper version: {why}"))
+
+
+def _unconvertible(config: Object, why: str) -> Status:
+    name = title(config)
+    why = f"unable to convert unstructured object to {name.partition('; ')[2]}: {why}"
+    return status.failure(f"failed to convert new object ({name}) to proper version: {why}")
+
+
 def _apply(view: View, options: WriteOptions) -> pipeline.Written:
     call, type_ = view.call, view.type
-    config, writer = _configuration(view, options.validation), view.writer(options.manager)
-    if call.type.definition and call.subresource == "scale":
-        # The real server has this fault, so a client that applies here would fail there.
-        why = "request to convert CR to an invalid group/version: autoscaling/v1"
-        lead = f"failed to convert new object (/{call.name}; autoscaling/v1, Kind=Scale)"
-        raise Refused(status.failure(f"{lead} to proper version: {why}"))
-
-    def unusable(why: str) -> Status:
-        name = title(config)
-        why = f"unable to convert unstructured object to {name.partition('; ')[2]}: {why}"
-        return status.failure(f"failed to convert new object ({name}) to proper version: {why}")
+    writer = view.writer(options.manager)
 
     def propose(live: Object) -> Proposal:
+        config = _configuration(view, options.validation)
+        scales_custom = call.type.definition and call.subresource == "scale"
+        if scales_custom:
+            _refuse_applied_scale(config, live, live)
         merged = or_refuse(apply(writer, type_.blank, live, config, force=options.force))
+        if scales_custom:
+            _refuse_applied_scale(config, live, merged)
+        unusable = partial(_unconvertible, config)
         sent = conform(call, type_, Document(merged, merged=True), IGNORE, unusable)
         obj = at_url(call, sent.object)
         if live is call.type.blank and (uid := dig(obj, "metadata", "uid")):

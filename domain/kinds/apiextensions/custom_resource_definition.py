@@ -21,7 +21,7 @@ def _with_stored_version(definition: Object, *_: object) -> Object:
     return put(definition, ("status", "storedVersions"), versions) if versions else definition
 
 
-def _default_status(definition: Object) -> Object:
+def _default_status(definition: Object, *_: object) -> Object:
     return (
         definition if definition["status"]["storedVersions"] else _with_stored_version(definition)
     )
@@ -46,7 +46,14 @@ V1 = Rules(
     validate=validation.validate,
     validate_update=validation.validate_update,
     warnings=validation.warnings,
-    facets={"status": Facet(validate=validation.validate_status)},
+    facets={
+        "status": Facet(
+            prepare=_default_status,
+            validate=validation.validate_status,
+            unowned=(("spec",), ("metadata",)),
+        )
+    },
     update_needs_version=True,
+    propagates=False,
     terminate=terminating,
 )

@@ -89,7 +89,7 @@ def _establishment(definition: Object) -> tuple[bool, str, str]:
 def bundle_problem(definition: Object) -> str | None:
     """What is wrong with the CA bundle of the conversion webhook."""
     bundle = dig(definition, "spec", "conversion", "webhook", "clientConfig", "caBundle")
-    if not bundle:
+    if not bundle or definition["spec"]["conversion"]["strategy"] != "Webhook":
         return None
     from ..certificates.pem import authority_problem
 

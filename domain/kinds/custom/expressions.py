@@ -74,7 +74,8 @@ class Expressions:
         self, value: Json, old: Json = None, path: str = "", *, ratchet: bool = True
     ) -> list[FieldError]:
         """With `ratchet`, a rule that fails on an unchanged value gives an `excused` error."""
-        run, found = _Run(ratchet), []
+        run = _Run(ratchet)
+        found: list[FieldError] = []
         try:
             for visit in visits(self._site, value, old, path):
                 if node := self._node(visit.schema):

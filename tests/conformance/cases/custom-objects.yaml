@@ -273,7 +273,6 @@
       headers: {Content-Type: application/apply-patch+yaml}
       query: {fieldManager: x, force: 'true'}
       body: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: a}, spec: {replicas: 3}}
-      message: not compared
     - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a/scale
       headers: {Content-Type: application/strategic-merge-patch+json}
       body: {spec: {replicas: 2}}
@@ -527,6 +526,35 @@
       body: {apiVersion: $group/v1, kind: W, metadata: {name: ''}}
     - request: POST /apis/$group/v1/namespaces/$ns/ws
       body: {apiVersion: $group/v1, kind: W, metadata: {name: A}, spec: {c: 5}}
+
+- name: applied-nulls-and-scales
+  steps:
+    - *define
+    - *ready
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a
+      headers: {Content-Type: application/apply-patch+yaml}
+      query: {fieldManager: one}
+      body: {apiVersion: $group/v1, kind: W, metadata: {name: a}, spec: {u: null}}
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a
+      headers: {Content-Type: application/apply-patch+yaml}
+      query: {fieldManager: one}
+      body: {apiVersion: $group/v1, kind: W, metadata: {name: a}, spec: {mp: {z: 1, y: 1}, replicas: 1}}
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a/scale
+      headers: {Content-Type: application/apply-patch+yaml}
+      query: {fieldManager: two}
+      body: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: a}, spec: {replicas: 1}}
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a/scale
+      headers: {Content-Type: application/apply-patch+yaml}
+      query: {fieldManager: two}
+      body: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: a}, spec: {replicas: 2}}
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a/scale
+      headers: {Content-Type: application/apply-patch+yaml}
+      query: {fieldManager: two, force: 'true'}
+      body: {apiVersion: autoscaling/v1, kind: Scale, metadata: {name: a}, spec: {replicas: 2}}
+    - request: PATCH /apis/$group/v1/namespaces/$ns/ws/a
+      only: ['metadata.managedFields[0].manager']
+      body: {metadata: {managedFields: []}}
+      headers: {Content-Type: application/merge-patch+json}
 
 - name: defaults-of-other-versions
   steps:

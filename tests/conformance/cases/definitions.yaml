@@ -270,6 +270,14 @@
             - <<: *v1
               schema:
                 openAPIV3Schema: {type: object, properties: {a: {type: string, format: float}, b: {type: integer, format: uint8}, c: {type: string, format: date}}}
+    - <<: *try
+      query: {dryRun: All, fieldValidation: Strict}
+      only: [spec.versions]
+      body:
+        <<: *definition
+        spec:
+          <<: *spec
+          versions: [{<<: *v1, schema: {openAPIV3Schema: {type: object, properties: {a: {type: array, items: {type: string, junk: 1}}}}}}]
 
 - name: list-types
   steps:
