@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Sequence
 
-from . import check, serve
+from . import check, export, import_, serve
 from .failure import Failed
 
 _INTERRUPTED = 130
+_COMMANDS = {"serve": serve, "check": check, "export": export, "import": import_}
 
 
 class _ShowVersion(argparse.Action):
@@ -24,7 +25,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in {"serve": serve, "check": check}.items():
+    for name, module in _COMMANDS.items():
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         module.add_arguments(command)
         command.set_defaults(run=module.run)

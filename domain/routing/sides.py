@@ -1,6 +1,6 @@
 """Which side of a hybrid something belongs to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from returns.result import Failure, Result, Success
 
@@ -19,6 +19,9 @@ class LocalVersions:
 
     def __contains__(self, api_version: object) -> bool:
         return api_version in self._all
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._all))
 
     def hold_path(self, path: str) -> bool:
         """Whether a decoded path is a local prefix, or continues one after a slash."""

@@ -235,7 +235,10 @@ def test_local_groups_work_while_the_upstream_is_down(
 
 def test_discovery_recovers_with_the_upstream(hybrid, link, cluster):
     link.answer = lambda _: Response(503)
-    assert [each["name"] for each in page(hybrid, "/apis")["groups"]] == ["apps"]
+    assert [each["name"] for each in page(hybrid, "/apis")["groups"]] == [
+        "apps",
+        "apiextensions.k8s.io",
+    ]
     link.answer = cluster.api.send
     assert page(hybrid, "/apis") == page(cluster, "/apis")
 
@@ -265,3 +268,16 @@ def test_closing_ends_its_own_watches_and_leaves_the_upstream_open(hybrid, clust
     assert list(events) == []
     assert hybrid.api.send(Request("GET", "/api/v1/pods")).status == 503
     assert cluster.list("pods") == []
+
+
+@pytest.mark.parametrize("store", ["state.db", "tree"])
+def test_the_local_side_may_be_durable_and_defined_in_code(cluster, tmp_path, store):
+    task = {"apiVersion": "code.example/v1", "kind": "Task", "metadata": {"name": "a"}}
+    sides = {"upstream": cluster, "local": ["example.com/v1", "code.example/v1"]}
+    for is_first in (True, False):
+        with Cluster(path=tmp_path / store, **sides) as hybrid:
+            hybrid.install(kubeling.Resource("code.example/v1", "Task"))
+            if is_first:
+                hybrid.apply([widget_definition(), widget("a"), task], namespace="nowhere")
+            assert names(hybrid.list("tasks") + hybrid.list("wd")) == ["a", "a"]
+    assert cluster.list("crd") == []

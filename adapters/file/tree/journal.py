@@ -27,7 +27,7 @@ _UNTRACKED = b"*\n!.gitignore\n!format\n!cluster.json\n"
 _FIRST_KEYS = ("apiVersion", "kind", "metadata")
 
 
-def _text_of(obj: Object) -> bytes:
+def text_of(obj: Object) -> bytes:
     """Sorted, so that a diff shows only what changed."""
     ordered = orjson.loads(orjson.dumps(obj, option=orjson.OPT_SORT_KEYS))
     return write_yaml({key: ordered[key] for key in _FIRST_KEYS if key in obj} | ordered)
@@ -127,7 +127,7 @@ class YamlTree:
             self._ledger.reach(change.revision)
         else:
             obj = orjson.loads(change.body)
-            path, text, metadata = self._path_for(key, obj), _text_of(obj), obj["metadata"]
+            path, text, metadata = self._path_for(key, obj), text_of(obj), obj["metadata"]
             uid, created = metadata.get("uid", ""), metadata.get("creationTimestamp") or ""
             written = Seen(change.revision, path, digest_of(text), uid, created, is_foreign=False)
             steps[path] = text

@@ -17,12 +17,12 @@ from .documents import Document, ObjectFile, RawFile
 from .layout import SUFFIX, is_shortened, place_of
 from .ledger import Ledger, Seen, digest_of
 
-_OBJECT_DEPTHS = (4, 5)
+OBJECT_DEPTHS = (4, 5)
 _LITTER = ("lost+found", "Thumbs.db", "desktop.ini")
 _LINK = "it is a symbolic link, which is never followed"
 
 
-def _listing(folder: Path | str) -> list[os.DirEntry[str]]:
+def listing(folder: Path | str) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as entries:
         shown = [each for each in entries if each.name[0] != "." and each.name not in _LITTER]
     return sorted(shown, key=lambda each: each.name)
@@ -30,8 +30,8 @@ def _listing(folder: Path | str) -> list[os.DirEntry[str]]:
 
 def require_layout(root: Path) -> None:
     """A folder with no marker is taken if it holds nothing but `<group>/<version>/` folders."""
-    for group in _listing(root):
-        for entry in _listing(group.path) if group.is_dir(follow_symlinks=False) else [group]:
+    for group in listing(root):
+        for entry in listing(group.path) if group.is_dir(follow_symlinks=False) else [group]:
             is_version = entry is not group and re.fullmatch(r"v\d+[a-z0-9]*", entry.name)
             if not (is_version and entry.is_dir(follow_symlinks=False)):
                 stray = Path(entry.path).relative_to(root)
@@ -63,14 +63,14 @@ class Survey:
 
     def _walk(self, folder: Path | str, above: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
         depth = above.count("/") + 1
-        for entry in _listing(folder):
+        for entry in listing(folder):
             path = above + entry.name
             if entry.is_dir(follow_symlinks=False):
-                if depth < _OBJECT_DEPTHS[-1]:
+                if depth < OBJECT_DEPTHS[-1]:
                     yield from self._walk(entry.path, f"{path}/")
             elif not path.isprintable():
                 self.strays.append(f"{entry.path!a} is ignored: its name is not text")
-            elif path.endswith(SUFFIX) and depth in _OBJECT_DEPTHS:
+            elif path.endswith(SUFFIX) and depth in OBJECT_DEPTHS:
                 yield path, entry
             elif path.endswith((SUFFIX, ".yml")):
                 wanted = f"<group>/<version>/<plural>/[<namespace>/]<name>{SUFFIX}"

@@ -20,7 +20,7 @@ from ..replies import json_reply, status_reply, with_headers, with_warnings
 from ..server import Server
 from ..verbs.bodies import yaml_document
 from .definition_watch import DefinitionWatch
-from .upstream import Upstream, as_read, document_in
+from .upstream import Upstream, as_read, document_in, is_outage
 
 _API_VERSION, _KIND = "apiextensions.k8s.io/v1", "CustomResourceDefinition"
 _PREFIX, _PLURAL = f"/apis/{_API_VERSION}", "customresourcedefinitions"
@@ -94,7 +94,7 @@ class Definitions:
             if names_versions:
                 why = f"the upstream's definition {name} has a local version, so it is out of reach"
                 return status_reply(status.Status(409, "Conflict", why))
-        elif names_versions:
+        elif names_versions and not is_outage(found):
             return self._upstream.send(request)
         elif found.status != 404 and request.method != "GET":
             return found

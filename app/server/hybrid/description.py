@@ -14,6 +14,8 @@ from ..replies import NOT_FOUND_PAGE, json_reply, with_warnings
 from .upstream import Upstream, as_read, complaint_in, document_in, is_outage
 
 _AGGREGATED = f"{JSON};g=apidiscovery.k8s.io;v=v2;as={DISCOVERY}"
+# Local definitions are written through this, so clients must find it without the upstream.
+_DEFINITIONS = "apiextensions.k8s.io/v1"
 
 
 class Page(NamedTuple):
@@ -26,6 +28,8 @@ _PAGES = {
     "": Page(merging.root_paths),
     "/api": Page(),
     "/apis": Page(merging.group_list),
+    f"/apis/{_DEFINITIONS}": Page(),
+    f"/openapi/v3/apis/{_DEFINITIONS}": Page(),
     "/version": Page(),
     "/openapi/v2": Page(merging.openapi_v2, patience=20),  # Many megabytes, built on demand.
     "/openapi/v3": Page(merging.openapi_index),
@@ -88,7 +92,8 @@ class Description:
         ours = self._here.send(as_read(request, accept=_AGGREGATED if aggregated else JSON))
         if ours.status not in (200, 404):
             return ours
-        merged = page.merge(far, document_in(ours) if ours.status == 200 else {}, self._local)
+        local = self._local if theirs else LocalVersions([*self._local, _DEFINITIONS])
+        merged = page.merge(far, document_in(ours) if ours.status == 200 else {}, local)
         if not merged:
             return ours if ours.status == 404 else NOT_FOUND_PAGE
         if aggregated:

@@ -24,7 +24,6 @@ class Hybrid:
         self._description = Description(here, self._upstream, local)
         self._definitions = Definitions(here, self._upstream, local)
         self._closed = False
-        here.plane.has_namespaces = "v1" in local
         here.plane.is_local = local.__contains__
 
     def send(self, request: Request) -> Response:

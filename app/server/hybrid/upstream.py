@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from threading import Event, Lock, Thread
-from time import monotonic
 from weakref import WeakSet
 
 import orjson
@@ -59,7 +58,6 @@ def _without_credentials(request: Request) -> Request:
 
 class _Question:
     def __init__(self) -> None:
-        self.asked = monotonic()
         self.answered = Event()
         self.response = status_reply(status.unavailable("it does not answer in time"))
 
@@ -79,6 +77,8 @@ class Upstream:
             response = self._api.send(_without_credentials(request))
         except OSError as error:
             return status_reply(status.unavailable(f"cannot reach the upstream: {error}"))
+        if not is_outage(response):
+            self._silent = False
         if response.stream is not None:
             with self._lock, suppress(TypeError):  # Not every object can be referred to weakly.
                 self._streams.add(response.stream)
@@ -89,7 +89,7 @@ class Upstream:
     def ask(self, request: Request, patience: float | None = None) -> Response:
         """The whole answer to a read, or 503 if it is late.
 
-        Once one answer has been late, none is waited for until the upstream speaks again.
+        Once one answer has been late, others are hardly waited for until the upstream speaks again.
         """
         key, question = _key(request), _Question()
         with self._lock:
@@ -126,7 +126,6 @@ class Upstream:
             response = status_reply(status.internal_error(ascii(error)))
         with self._lock:
             key = self._unanswered.pop(question)
-            self._silent &= is_outage(response) and bool(self._unanswered)
             if not is_outage(response) and response.status != 304:
                 self._answers.pop(key, None)
             if response.status == 200 and len(self._answers) < _REMEMBERED:

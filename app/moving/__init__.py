@@ -1,0 +1,1 @@
+"""The work of `kubeling export` and `kubeling import`, over any KubeApi."""

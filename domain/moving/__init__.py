@@ -1,0 +1,1 @@
+"""Taking objects out of one cluster and putting them into another."""
