@@ -7,7 +7,7 @@ from ..objects.field_errors import FieldError
 from ..objects.metadata import validate_metadata, validate_metadata_update
 from ..objects.names import path_segment
 from ..objects.paths import carry, same, with_metadata
-from ..schema.empties import Empty
+from ..schema.erased import Erased
 from .rules import Facet, Occasion, Rules
 
 _SERVER_OWNED = ("uid", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds")
@@ -19,9 +19,9 @@ def without_server_fields(obj: Object) -> Object:
     return with_metadata(obj, selfLink=None, **dict.fromkeys(_SERVER_OWNED))
 
 
-def told_apart(rules: Rules, empties: Iterable[Empty]) -> list[Empty]:
-    """The empty values in a request that this kind does not take for missing ones."""
-    return [empty for empty in empties if empty.is_below(rules.tells_empty)]
+def told_apart(rules: Rules, erased: Iterable[Erased]) -> list[Erased]:
+    """The details of a request that this kind still sees."""
+    return [detail for detail in erased if detail.is_below(rules.as_sent)]
 
 
 def prepare_create(rules: Rules, obj: Object, blank: Object | None, occasion: Occasion) -> Object:

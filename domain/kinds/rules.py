@@ -107,8 +107,8 @@ class Rules:
     metadata_last: bool = False
     # (new, old). It replaces `validate` on update, so it calls that itself if it should.
     validate_update: Callable[[Object, Object], Errors] | None = None
-    # Below these, what was sent empty is kept until validation is over. They pass through lists.
-    tells_empty: tuple[Path, ...] = ()
+    # Below these, which pass through lists, what `schema.erased` names stays until validation ends.
+    as_sent: tuple[Path, ...] = ()
     warnings: Warnings = _nothing
     # Of a new object before it is prepared. These are sent even if it is then refused.
     early_warnings: Callable[[Object], Iterable[str]] = _nothing

@@ -5,6 +5,7 @@ manager owns is a conflict, and a field that the applier no longer states is rem
 else owns it too.
 """
 
+from collections.abc import Iterator
 from functools import reduce
 
 from returns.result import Failure, Result, Success
@@ -22,7 +23,6 @@ from .fields import Unkeyed, compare, stated_fields
 from .managers import (
     APPLY,
     Holding,
-    Ledger,
     Manager,
     Writer,
     after_losses,
@@ -40,6 +40,10 @@ def apply(
     writer: Writer, blank: Object, live: Object, config: Object, *, force: bool
 ) -> Result[Object, Status]:
     """Merge `config` into `live`, which is `blank` when the object does not exist yet."""
+    is_untracked = "uid" in live["metadata"] and "managedFields" not in live["metadata"]
+    if is_untracked and (problem := next(_unkeyed(writer, live), None)):
+        why = f"failed to convert new object ({title(live)}) to smd typed: {problem}"
+        return Failure(status.failure(f"failed to create manager for existing fields: {why}"))
     if dig(config, "metadata", "managedFields") is not None:
         return Failure(status.bad_request("metadata.managedFields must be nil"))
     if problems := list(misfits(writer.shape, config)):
@@ -52,6 +56,10 @@ def apply(
     except Unkeyed as problem:
         message = f"failed to create typed live object ({title(live)}): {problem}"
         return Failure(status.failure(message))
+
+
+def _unkeyed(writer: Writer, obj: Object) -> Iterator[str]:
+    return (problem for problem in misfits(writer.shape, obj) if "associative list" in problem)
 
 
 def title(obj: Object) -> str:
@@ -92,9 +100,7 @@ def _apply(
     if conflicts and not force:
         return Failure(_conflict(conflicts))
 
-    after: Ledger = {
-        who: after_losses(held, changes(held.api_version)) for who, held in ledger.items()
-    }
+    after = after_losses(writer, ledger, changes)
     time = writer.now if not same(merged, live) else before.time if before else None
     after[applier] = Holding(writer.ownable(stated), writer.api_version, time)
     if writer.name == _KUBECTL and dig(merged, *_LAST_APPLIED):

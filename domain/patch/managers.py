@@ -11,7 +11,7 @@ from attrs import frozen
 from ..json_types import Json, Object
 from ..objects.paths import with_metadata, without
 from ..objects.wording import quote
-from ..schema.empties import Empty, with_empties
+from ..schema.erased import Erased, restored
 from ..schema.shape import Shape
 from . import field_set
 from .field_set import FieldSet, difference, union, without_subtrees
@@ -153,14 +153,19 @@ def changes_by_version(writer: Writer, live: Object, new: Object) -> Callable[[s
     return in_version
 
 
-def after_losses(held: Holding, changes: Changes) -> Holding:
-    fields = difference(difference(held.fields, changes.written), changes.removed)
-    return Holding(fields, held.api_version, held.time)
+def after_losses(writer: Writer, ledger: Ledger, changes: Callable[[str], Changes]) -> Ledger:
+    """Those who wrote through another group are forgotten altogether."""
+    group, left = writer.api_version.rpartition("/")[0], {}
+    for who, held in ledger.items():
+        if held.api_version.rpartition("/")[0] == group:
+            written, removed = changes(held.api_version)
+            left[who] = held._replace(fields=difference(difference(held.fields, written), removed))
+    return left
 
 
 def record_update(writer: Writer, ledger: Ledger, live: Object, new: Object, name: str) -> Ledger:
     changes = changes_by_version(writer, live, new)
-    ledger = {who: after_losses(held, changes(held.api_version)) for who, held in ledger.items()}
+    ledger = after_losses(writer, ledger, changes)
     if written := changes(writer.api_version).written:
         manager = writer.manager(UPDATE, name)
         fields = union(ledger[manager].fields, written) if manager in ledger else written
@@ -189,7 +194,7 @@ def _with_few_updaters(ledger: Ledger) -> Ledger:
 
 
 def track_update(
-    writer: Writer, live: Object, new: Object, offered: Json, empties: Sequence[Empty] = ()
+    writer: Writer, live: Object, new: Object, offered: Json, erased: Sequence[Erased] = ()
 ) -> Object:
     """`new` with the ownership that follows from a create, update or patch.
 
@@ -206,7 +211,7 @@ def track_update(
             ledger = ledger_of({"metadata": {"managedFields": given}})
     if not ledger and "uid" in live["metadata"]:
         return with_ledger(new, {})
-    sent = with_empties(new, (e for e in empties if e.counts_as_a_change(writer.shape, new)))
+    sent = restored(new, [e for e in erased if e.counts_as_a_change(writer.shape, new)])
     try:
         return with_ledger(new, record_update(writer, ledger, live, sent, writer.name))
     except Unkeyed:
@@ -219,4 +224,5 @@ def same_but_for_times(new: Object, old: Object) -> bool:
     def timeless(obj: Object) -> dict[Manager, tuple[FieldSet, str]]:
         return {manager: held[:2] for manager, held in ledger_of(obj).items()}
 
-    return timeless(new) == timeless(old)
+    after, before = (len(obj["metadata"].get("managedFields", ())) for obj in (new, old))
+    return after == before and timeless(new) == timeless(old)

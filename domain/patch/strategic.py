@@ -178,6 +178,15 @@ def _arranged(
     return arranged + others[::-1]
 
 
+def _refilled(
+    identity: Callable[[Json], Hashable], original: list[Json], merged: list[Json]
+) -> list[Json]:
+    """The real server lets new items take the last places of the old list, as deletes free them."""
+    was, now = _first_places(identity, original), _first_places(identity, merged)
+    kept = [item for item in original if identity(item) in now]
+    return [*kept, *(item for item in merged if identity(item) not in was)][: len(original)]
+
+
 def _merge_in_order(shape: Shape, merged: Object, patch: Object, key: str) -> None:
     order, original, change = patch[_ORDER + key], merged.get(key, []), patch.get(key, [])
     if not type(order) is type(original) is type(change) is list:
@@ -191,7 +200,8 @@ def _merge_in_order(shape: Shape, merged: Object, patch: Object, key: str) -> No
             f"$setElementOrder list:\n{go_value(order)}\n"
         )
     if key in patch and key in merged and child.merges:
-        merged[key] = _arranged(identity, _merge_lists(child, original, change), order, original)
+        items = _merge_lists(child, original, change)
+        merged[key] = _arranged(identity, items, order, _refilled(identity, original, items))
     elif key in patch or key in merged:
         items = _as_new(change) if key in patch else original
         merged[key] = _arranged(identity, items, order, original)

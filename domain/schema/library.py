@@ -54,15 +54,6 @@ class TypeLibrary:
     def declared_fields(self, name: str) -> list[Field]:
         return [Field(*row) for row in self._entry(name)["fields"]]
 
-    def way_to(self, name: str, key: str) -> list[Field]:
-        """The inline structs that a field lies in, and then the field; empty if there is none."""
-        for field in self.declared_fields(name):
-            if field.name == key:
-                return [field]
-            if not field.name and (rest := self.way_to(field.type, key)):
-                return [field, *rest]
-        return []
-
     def fields(self, name: str) -> Iterator[Field]:
         """The fields as JSON has them, with inline structs opened."""
         for field in self.declared_fields(name):

@@ -10,20 +10,21 @@ from typing import NamedTuple, TypeAlias
 from returns.result import Failure, Result, Success
 
 from ..json_types import Json, Object
-from .empties import Empty
-
-Dropped: TypeAlias = list[tuple[Object, str]]
-Reader: TypeAlias = Callable[[Json, Dropped], Json]
+from .erased import Erased
 
 _JSON_NAMES = {dict: "object", list: "array", str: "string", bool: "bool"}
 _GO_KINDS = {dict: "map", list: "slice", str: "string", bool: "bool", int: "int64"}
 
 
-class Emptied(NamedTuple):
-    """The note for a field that is known, and dropped only for being empty."""
+class Erasure(NamedTuple):
+    """Takes the place of a key in the note for a field that is known, but loses some detail."""
 
-    holder: Object
     key: str
+    kept: Json
+
+
+Dropped: TypeAlias = list[tuple[Object, str | Erasure]]
+Reader: TypeAlias = Callable[[Json, Dropped], Json]
 
 
 class Converting(Dropped):
@@ -44,11 +45,11 @@ class Mismatch(Exception):
     def of(cls, value: Json, wanted: str) -> "Mismatch":
         return cls(_JSON_NAMES.get(type(value), "number"), wanted, value)
 
-    def within(self, struct: str, path: Sequence[str], names: Mapping[str, str]) -> None:
+    def within(self, struct: str, key: str, names: Mapping[str, str]) -> None:
         """`names` has Go's own names for the field's type and for that of its elements."""
         if not self.struct:
             self.struct, self.named = struct, names.get(self.wanted, self.wanted)
-        self.path[:0] = path
+        self.path.insert(0, key)
 
     def __str__(self) -> str:
         place = f"struct field {self.struct}.{'.'.join(self.path)}" if self.path else "value"
@@ -60,6 +61,8 @@ class Mismatch(Exception):
         return f"json: cannot unmarshal {self.problem} into Go {place} of type {self.named}"
 
     def in_conversion(self) -> str:
+        if self.problem.startswith("illegal base64"):
+            return f"error decoding from json: {self.problem}"
         if self.value is None:
             return self._in_json("value")
         found, wanted = _GO_KINDS.get(type(self.value), "float64"), self.wanted
@@ -75,7 +78,7 @@ class Mismatch(Exception):
 class Reading(NamedTuple):
     object: Object
     unknown_fields: Sequence[str] = ()
-    empties: Sequence[Empty] = ()
+    erased: Sequence[Erased] = ()
 
 
 def read(reader: Reader, document: Json, *, converting: bool = False) -> Result[Reading, str]:
@@ -86,19 +89,23 @@ def read(reader: Reader, document: Json, *, converting: bool = False) -> Result[
         return Failure(mismatch.in_conversion() if converting else str(mismatch))
     if not dropped:
         return Success(Reading(kept))
-    was_empty = {(id(note[0]), note[1]): type(note) is Emptied for note in dropped}
-    found = list(_noted(document, was_empty, ()))
-    unknown = [_spelled(place.path) for place, known in found if not known]
-    return Success(Reading(kept, unknown, [place for place, known in found if known]))
+    notes = {(id(at), note.key if type(note) is Erasure else note): note for at, note in dropped}
+    unknown, erased = [], []
+    for path, sent, note in _noted(document, notes, ()):
+        if isinstance(note, Erasure):
+            erased.append(Erased(path, sent, note.kept))
+        else:
+            unknown.append(_spelled(path))
+    return Success(Reading(kept, unknown, erased))
 
 
 def _noted(
-    value: Json, notes: Mapping[tuple[int, str], bool], path: tuple[str | int, ...]
-) -> Iterator[tuple[Empty, bool]]:
+    value: Json, notes: Mapping[tuple[int, Json], str | Erasure], path: tuple[str | int, ...]
+) -> Iterator[tuple[tuple[str | int, ...], Json, str | Erasure]]:
     holder = id(value)
     for key, item in value.items() if type(value) is dict else enumerate(value):
         if (holder, key) in notes:
-            yield Empty((*path, key), item), notes[holder, key]
+            yield (*path, key), item, notes[holder, key]
         elif type(item) is dict or type(item) is list:
             yield from _noted(item, notes, (*path, key))
 

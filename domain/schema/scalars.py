@@ -5,10 +5,9 @@ import re
 from functools import lru_cache
 
 from ..json_types import Json
-from ..objects.times import format_moment, parse_moment
+from ..objects.times import ZERO_TIME, format_moment, parse_moment
 from .reading import Converting, Dropped, Mismatch, Reader
 
-_NO_TIME = "0001-01-01T00:00:00"
 _BASE64 = "(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?"
 
 
@@ -88,7 +87,7 @@ def _time(*, micro: bool) -> Reader:
 
             raise Mismatch(why_not_a_time(value, micro=micro))
         text = format_moment(moment, micro=micro)
-        return None if text.startswith(_NO_TIME) else text
+        return None if text.startswith(ZERO_TIME[:-1]) else text
 
     return read
 

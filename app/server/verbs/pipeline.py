@@ -22,7 +22,7 @@ from ....domain.objects.record import Record, encode_object
 from ....domain.patch.managers import same_but_for_times
 from ....domain.routing.list_options import parse_revision
 from ....domain.routing.options import WriteOptions
-from ....domain.schema.empties import Empty, with_empties
+from ....domain.schema.erased import Erased, restored
 from ..access.gate import require
 from ..admission import chain
 from ..admission.attempt import CREATE, UPDATE, Attempt
@@ -54,7 +54,7 @@ def create(call: Call, options: WriteOptions, sent: Proposal) -> Written:
                 obj, name=generated_name(prefix, call.plane.entropy.take(SUFFIX_BYTES))
             )
         try:
-            return _insert(attempt._replace(object=obj), sent.empties)
+            return _insert(attempt._replace(object=obj), sent.erased)
         except Stale:
             continue
     name = obj["metadata"]["name"]
@@ -85,7 +85,7 @@ def update(
             sent = propose(type_.blank)
             obj = with_metadata(sent.object, resourceVersion=None)
             attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
-            return _insert(attempt._replace(object=_admitted(attempt)), sent.empties)
+            return _insert(attempt._replace(object=_admitted(attempt)), sent.erased)
         except Stale:
             continue
     raise Refused(status.conflict(type_.subject, call.name))
@@ -115,7 +115,7 @@ def in_namespace(call: Call, obj: Object) -> Object:
     return with_metadata(obj, namespace=call.namespace or None)
 
 
-def _insert(attempt: Attempt, empties: Sequence[Empty]) -> Written:
+def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
     call, type_ = attempt.call, attempt.call.type
     plane, rules, occasion = call.plane, type_.rules, call.occasion()
     obj = with_metadata(attempt.object, uid=plane.new_uid(), creationTimestamp=occasion.now)
@@ -125,7 +125,7 @@ def _insert(attempt: Attempt, empties: Sequence[Empty]) -> Written:
         call.warnings += rules.early_warnings(obj)
         obj = preparation.prepare_create(rules, obj, blank, occasion)
         name = obj["metadata"].get("name", "")
-        judged = with_empties(obj, preparation.told_apart(rules, empties)) if empties else obj
+        judged = restored(obj, preparation.told_apart(rules, erased)) if erased else obj
         errors = preparation.create_errors(rules, judged, namespaced=type_.namespaced)
         if errors := errors + keeper.errors(obj, None):
             raise Refused(status.invalid(type_.subject_of(obj), name, errors))
@@ -162,13 +162,13 @@ def _replace(
     new = _at_revision(call, view.absorb(_admitted(attempt), old), record.revision)
     keeper = keeper_of(call.plane, type_)
     with keeper.reserve(attempt._replace(type=type_, object=new, old=old)) as new:
-        empties = preparation.told_apart(rules, sent.empties)
+        erased = preparation.told_apart(rules, sent.erased)
         has_status = "status" in type_.subresources
         new = preparation.prepare_update(
-            rules, facet, with_empties(new, empties), old, call.occasion(), has_status=has_status
+            rules, facet, restored(new, erased), old, call.occasion(), has_status=has_status
         )
         found = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
-        new = type_.reader(new, []) if empties else new
+        new = type_.reader(new, []) if erased else new
         call.warnings += [str(error) for error in found if error.reason == EXCUSED]
         errors = [error for error in found if error.reason != EXCUSED]
         if errors := errors + keeper.errors(new, old):

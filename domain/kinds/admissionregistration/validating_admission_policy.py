@@ -9,6 +9,7 @@ from ...objects.field_errors import Errors, duplicate, invalid, required
 from ...objects.names import dns1035_label, dns_subdomain, qualified_name
 from ...objects.paths import carry
 from ..checks import each, named, one_of, present, repeated, validate_conditions
+from ..custom.json_path import why_unparsable
 from ..rules import Facet, Occasion, Rules, spec, with_old_metadata
 from ..tables import AGE, NAME, Column, Table
 from . import criteria
@@ -128,7 +129,9 @@ def _validate_status(policy: Object, _: Object) -> Errors:
     warnings = policy["status"].get("typeChecking", {}).get("expressionWarnings")
     for at, warning in each("status.typeChecking.expressionWarnings", warnings):
         yield from present(f"{at}.warning", warning["warning"])
-        yield from present(f"{at}.fieldRef", warning["fieldRef"].strip())
+        yield from present(f"{at}.fieldRef", field := warning["fieldRef"].strip())
+        if why := why_unparsable(field):
+            yield invalid(f"{at}.fieldRef", field, f"invalid JSONPath: {why}")
     yield from validate_conditions(policy["status"].get("conditions"), "status.conditions")
 
 

@@ -25,6 +25,7 @@ def webhook_rules(webhook_type: str, **more_defaults: Json) -> Rules:
         generation=lambda obj: obj.get("webhooks"),
         validate=_validate,
         strict_finalizers=False,
+        as_sent=(("webhooks",),),
         update_needs_version=True,
         table=Table((NAME, _COUNT, AGE)),
     )

@@ -3,6 +3,7 @@
 from ...json_types import Object
 from ...objects.field_errors import Errors, forbidden, invalid
 from ...objects.paths import carry, put
+from ...objects.times import ZERO_TIME
 from ..checks import each, one_of, positive, present
 from ..rules import Conversion, Facet, Rules
 from ..tables import AGE, NAME, Column, Table
@@ -127,6 +128,13 @@ def _v1_column(column: Column) -> Column:
     return column._replace(cell=lambda autoscaler, now: column.cell(_as_v2(autoscaler), now))
 
 
+def _with_zero_time(autoscaler: Object) -> Object:
+    """A converted object is read again, and a null would then be dropped."""
+    if autoscaler["status"].get("lastScaleTime", ZERO_TIME) is None:
+        return put(autoscaler, ("status", "lastScaleTime"), ZERO_TIME)
+    return autoscaler
+
+
 V1 = Rules(
     defaults={"autoscaling.v1.HorizontalPodAutoscaler": lambda new: round_trip.to_v1(_as_v2(new))},
     prepare_create=lambda new, _: _prepare_v1(new, {}),
@@ -140,7 +148,9 @@ V1 = Rules(
         )
     },
     conversion=Conversion(
-        stored_as="autoscaling/v2", to_stored=round_trip.to_v2, from_stored=round_trip.to_v1
+        stored_as="autoscaling/v2",
+        to_stored=lambda autoscaler: _with_zero_time(round_trip.to_v2(autoscaler)),
+        from_stored=lambda autoscaler: _with_zero_time(round_trip.to_v1(autoscaler)),
     ),
     table=Table(tuple(map(_v1_column, _TABLE.columns))),
 )

@@ -184,6 +184,7 @@ V1 = Rules(
     generation=spec,
     read_back=workloads.with_template_labels,
     validate=_validate,
+    as_sent=(("status", "completionTime"), ("status", "startTime")),
     validate_update=_validate,
     warnings=lambda job, old: job_warnings(job, old, ("spec",)),
     facets={"status": Facet(validate=job_status.validate_status)},

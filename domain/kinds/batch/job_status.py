@@ -4,6 +4,7 @@ from returns.result import Failure
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, FieldError, duplicate, invalid, required
+from ...objects.times import ZERO_TIME
 from ...objects.wording import Verbatim
 from ..checks import each, repeated
 from ..workloads import as_struct, validate_counts
@@ -143,7 +144,9 @@ def _validate_progress(job: Object, old: Object, lost: set[str]) -> Errors:
     time = status.get("completionTime")
     if time and time != (before.get("completionTime") or time):
         yield invalid("status.completionTime", time, "field is immutable")
-    if before.get("startTime") and _changed(job, old, "startTime") and not spec["suspend"]:
+    started, starts = (times.get("startTime") or ZERO_TIME for times in (before, status))
+    is_moved = started != starts or "startTime" not in status
+    if "startTime" in before and is_moved and not spec["suspend"]:
         yield required("status.startTime", "startTime cannot be removed for unsuspended job")
     if CRITERIA_MET in lost:
         yield _refused(f"cannot disable the {CRITERIA_MET}=True condition")

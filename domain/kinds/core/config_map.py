@@ -30,7 +30,7 @@ def _entries(config_map: Object, _: float) -> int:
 
 
 V1 = Rules(
-    tells_empty=(("data",), ("binaryData",)),
+    as_sent=(("binaryData",),),
     validate=_validate,
     validate_update=_validate_update,
     table=Table((NAME, Column("Data", _entries), AGE)),

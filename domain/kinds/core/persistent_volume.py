@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, forbidden, immutable, invalid
 from ...objects.paths import dig, put
+from ...objects.times import parse_moment
 from ..checks import each
 from ..layouts import laid_out
 from ..rules import Facet, Occasion, Rules
@@ -37,7 +38,8 @@ def _time_the_phase(new: Object, old: Object, occasion: Occasion) -> Object:
     given, before = dig(new, *_TRANSITION), dig(old, *_TRANSITION)
     if new["status"].get("phase") == old["status"].get("phase"):
         return put(new, _TRANSITION, given or before)
-    return put(new, _TRANSITION, occasion.now) if given in (None, before) else new
+    is_new = given and parse_moment(given) != parse_moment(before or "")
+    return new if is_new else put(new, _TRANSITION, occasion.now)
 
 
 def _validate(volume: Object) -> Errors:
@@ -46,7 +48,7 @@ def _validate(volume: Object) -> Errors:
 
 def _same_affinity(new: Json, old: Json) -> bool:
     if type(new) is dict and type(old) is dict:
-        if "key" in old and new.get("key") == _SUCCESSORS.get(old["key"]):
+        if "key" in old and new.get("key") == _SUCCESSORS.get(old["key"], ""):
             old = {**old, "key": new["key"]}
         return new.keys() == old.keys() and all(_same_affinity(new[k], old[k]) for k in new)
     if type(new) is list and type(old) is list:
@@ -110,6 +112,7 @@ V1 = Rules(
     },
     prepare_create=_pending,
     validate=_validate,
+    as_sent=(_TRANSITION,),
     validate_update=_validate_update,
     warnings=_warnings,
     facets={"status": Facet(prepare=_time_the_phase)},

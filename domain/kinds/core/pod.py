@@ -46,8 +46,9 @@ V1 = Rules(
     generation=lambda pod: by_value(pod["spec"]),
     validate=creation.validate_create,
     validate_update=updates.validate_update,
-    tells_empty=tuple(
-        ("spec", "ephemeralContainers", key) for key in ("ports", "resources", "resizePolicy")
+    as_sent=(
+        *(("spec", "ephemeralContainers", key) for key in ("ports", "resources", "resizePolicy")),
+        ("spec", "resources", "claims"),
     ),
     warnings=creation.creation_warnings,
     early_warnings=app_armor_warnings,

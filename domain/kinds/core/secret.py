@@ -89,7 +89,7 @@ def _warnings(secret: Object, _: Object | None) -> Iterable[str]:
 
 V1 = Rules(
     defaults={"core.v1.Secret": _defaults},
-    tells_empty=(("data",),),
+    as_sent=(("data",),),
     validate=_validate,
     validate_update=_validate_update,
     warnings=_warnings,

@@ -46,6 +46,21 @@ def compile_path(text: str) -> Finder | None:
     return find
 
 
+def why_unparsable(text: str) -> str:
+    """What the real server's parser says of `text`. It takes more than can be followed."""
+    position, pattern = 0, re.compile(rf"{_STEP}|{_QUOTED}|(?P<number>[-+\d][\d.]*)|\w{_NAME}")
+    while position < len(text):
+        found, character = pattern.match(text, position), text[position]
+        if found is None and character == "[":
+            return "unterminated array"
+        if found is None:
+            return f"unrecognized character in action: U+{ord(character):04X} '{character}'"
+        if found["number"] and not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", found["number"]):
+            return f"cannot parse number {found['number']}"
+        position = found.end()
+    return ""
+
+
 def _chain(text: str) -> _Step:
     steps: list[_Step] = []
     position, pattern = 0, re.compile(_STEP)

@@ -7,6 +7,7 @@ from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, invalid, invalid_each, required
 from ...objects.paths import without
+from ...objects.times import ZERO_TIME
 from ..checks import named
 from ..core import event as core
 from ..rules import Conversion, Rules, text_at
@@ -98,7 +99,7 @@ def _validate_update(event: Object, old: Object) -> Errors:
     if event.get("series") != old.get("series"):
         yield from _validate_series(event)
     for key, zero in _FIXED.items():
-        if stored.get(key) != before.get(key):
+        if stored.get(key) != before.get(key) and (stored.get(key) != ZERO_TIME or before.get(key)):
             path = "reportingController" if key == "reportingComponent" else key
             yield invalid(path, _shown(key, stored.get(key, zero)), "field is immutable")
 
@@ -111,7 +112,7 @@ V1 = Rules(
     name=names.path_segment,
     validate=_validate,
     validate_update=_validate_update,
-    tells_empty=(("deprecatedFirstTimestamp",), ("deprecatedLastTimestamp",)),
+    as_sent=(("deprecatedFirstTimestamp",), ("deprecatedLastTimestamp",)),
     conversion=Conversion(stored_as="v1", to_stored=_to_core, from_stored=_from_core),
     created_by_update=True,
     propagates=False,

@@ -104,7 +104,7 @@ V1 = Rules(
         "networking.v1.NetworkPolicySpec": _spec_defaults,
     },
     generation=spec,
-    tells_empty=(("spec",),),
+    as_sent=(("spec",),),
     validate=_validate,
     warnings=_warnings,
     table=Table((NAME, Column("Pod-Selector", _selector), AGE)),

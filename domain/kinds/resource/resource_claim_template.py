@@ -22,7 +22,8 @@ def _validate(template: Object) -> Errors:
 
 def _validate_update(new: Object, old: Object) -> Errors:
     yield from _validate(new)
-    if (spec := new["spec"]) != old["spec"]:
+    filled = {key: value for key, value in new["spec"]["metadata"].items() if value not in ([], {})}
+    if (spec := new["spec"] | {"metadata": filled}) != old["spec"]:
         shown = {**spec["metadata"], "Spec": laid_out(spec["spec"], CLAIM_SPEC)}
         yield invalid("spec", shown, "field is immutable")
 
@@ -31,9 +32,7 @@ V1 = Rules(
     defaults=REQUEST_DEFAULTS,
     prepare_create=_prepare,
     prepare_update=_prepare,
-    tells_empty=tuple(
-        ("spec", "metadata", key) for key in ("finalizers", "managedFields", "ownerReferences")
-    ),
+    as_sent=(("spec", "metadata"),),
     validate=_validate,
     validate_update=_validate_update,
     returns_deleted=True,

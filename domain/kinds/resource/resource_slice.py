@@ -138,6 +138,7 @@ V1 = Rules(
         "spec.nodeName": text_at("spec", "nodeName"),
         "spec.driver": text_at("spec", "driver"),
     },
+    unselectable="field label not supported for resource.k8s.io/v1, Kind=ResourceSlice: {}",
     table=Table(
         (
             NAME,

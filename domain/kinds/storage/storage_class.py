@@ -80,6 +80,7 @@ V1 = Rules(
         "storage.v1.StorageClass": {"reclaimPolicy": "Delete", "volumeBindingMode": "Immediate"}
     },
     validate=_validate,
+    as_sent=(("parameters",),),
     validate_update=_validate_update,
     warnings=_warnings,
     returns_deleted=True,

@@ -10,7 +10,7 @@ from ....objects.wording import quote
 from ... import addresses
 from ...checks import each, named, one_of, repeated, required_name
 from . import traits
-from .families import validate_cluster_ips_update
+from .families import validate_cluster_ips, validate_cluster_ips_update
 
 _TYPES = (traits.CLUSTER_IP, traits.EXTERNAL_NAME, traits.LOAD_BALANCER, traits.NODE_PORT)
 TRAFFIC_POLICIES = ("Cluster", "Local")
@@ -26,6 +26,8 @@ def validate_service(service: Object) -> Errors:
     spec, annotations = service["spec"], service["metadata"].get("annotations", {})
     yield from _validate_topology(annotations)
     yield from _validate_for_type(spec)
+    if "ipFamilyPolicy" not in spec and traits.takes_cluster_ip(spec):
+        yield from validate_cluster_ips(spec)  # Made through `status`, so nothing has checked them.
     ports = spec.get("ports", [])
     yield from _validate_ports(ports)
     yield from validate_labels(spec.get("selector"), "spec.selector")

@@ -1,0 +1,80 @@
+- name: a-list-that-is-never-omitted-is-owned-when-empty
+  steps:
+    - request: POST /apis/storage.k8s.io/v1/csinodes
+      body: {metadata: {name: $id}, spec: {drivers: []}}
+    - request: POST /apis/rbac.authorization.k8s.io/v1/namespaces/$ns/roles
+      body: {metadata: {name: a}, rules: []}
+    - request: POST /apis/discovery.k8s.io/v1/namespaces/$ns/endpointslices
+      body: {metadata: {name: a}, addressType: IPv4, endpoints: [], ports: []}
+    - request: POST /api/v1/namespaces/$ns/limitranges
+      body: {metadata: {name: a}, spec: {limits: []}}
+    - request: PATCH /api/v1/namespaces/$ns/limitranges/a
+      query: {fieldManager: second}
+      headers: &merge {Content-Type: application/merge-patch+json}
+      body: {spec: {limits: []}}
+
+- name: an-empty-list-changes-an-atomic-list-but-not-an-atomic-map
+  steps:
+    - request: POST /apis/networking.k8s.io/v1/namespaces/$ns/networkpolicies
+      body: {metadata: {name: a}, spec: {podSelector: {matchLabels: {a: b}}, ingress: [{}]}}
+    - request: PATCH /apis/networking.k8s.io/v1/namespaces/$ns/networkpolicies/a
+      query: {fieldManager: second}
+      headers: *merge
+      body: {spec: {podSelector: {matchExpressions: []}, ingress: [{from: []}]}}
+
+- name: a-struct-with-only-an-empty-keyed-list-is-not-owned
+  steps:
+    - request: POST /api/v1/namespaces/$ns/pods
+      body: {metadata: {name: a}, spec: {containers: [{name: a, image: a}]}}
+      only: [kind]
+    - request: PATCH /api/v1/namespaces/$ns/pods/a
+      query: {fieldManager: one}
+      headers: &apply {Content-Type: application/apply-patch+yaml}
+      body: {apiVersion: v1, kind: Pod, metadata: {name: a, labels: {a: b}}, spec: {containers: []}}
+      only: [metadata]
+
+- name: managers-of-another-group-are-forgotten
+  steps:
+    - request: POST /api/v1/namespaces/$ns/events
+      body: {metadata: {name: a, labels: {a: b}}, involvedObject: {namespace: $ns}}
+    - request: PATCH /apis/events.k8s.io/v1/namespaces/$ns/events/a
+      headers: *merge
+      body: {metadata: {labels: {c: d}}}
+    - request: PATCH /api/v1/namespaces/$ns/events/a
+      headers: *merge
+      body: {metadata: {labels: {e: f}}}
+
+- name: the-entry-that-scaling-doubles-goes-at-the-next-write
+  steps:
+    - request: POST /apis/apps/v1/namespaces/$ns/replicasets
+      body:
+        metadata: {name: a}
+        spec:
+          selector: {matchLabels: {a: b}}
+          template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: a}]}}
+      only: [metadata]
+    - request: PATCH /apis/apps/v1/namespaces/$ns/replicasets/a/scale
+      headers: *merge
+      body: {}
+      only: [metadata]
+    - request: PATCH /apis/apps/v1/namespaces/$ns/replicasets/a
+      headers: *merge
+      body: {}
+      only: [metadata]
+
+- name: a-claims-status-owns-the-metadata-that-it-cannot-change
+  steps:
+    - request: POST /apis/resource.k8s.io/v1/namespaces/$ns/resourceclaims
+      body: {metadata: {name: a}}
+    - request: PATCH /apis/resource.k8s.io/v1/namespaces/$ns/resourceclaims/a/status
+      headers: *merge
+      body: {metadata: {labels: {a: b}}}
+
+- name: an-untracked-object-with-an-unkeyed-item-cannot-be-applied
+  steps:
+    - request: POST /api/v1/namespaces/$ns/serviceaccounts
+      body: {metadata: {name: a}, secrets: [{}]}
+    - request: PATCH /api/v1/namespaces/$ns/serviceaccounts/a
+      query: {fieldManager: one}
+      headers: *apply
+      body: {apiVersion: v1, kind: ServiceAccount, metadata: {name: a, managedFields: []}}
