@@ -40,6 +40,7 @@ V1 = Rules(
         "apiextensions.v1.ServiceReference": {"port": 443},
     },
     strict_finalizers=False,
+    name_on_update=False,
     prepare_create=_with_stored_version,
     prepare_update=_with_stored_version,
     generation=spec,

@@ -47,6 +47,7 @@ def custom_rules(definition: Object, version: Object) -> Rules:
     paths = [field["jsonPath"] for field in version.get("selectableFields", ())]
     return Rules(
         strict_finalizers=False,
+        name_on_update=False,
         generation=lambda obj: without(obj, *apart),
         validate=validator.validate,
         validate_update=validator.validate,
