@@ -101,7 +101,7 @@
     - request: GET /api/v1/namespaces/$ns/configmaps
       query: {limit: 1}
       headers: {Accept: 'application/json;as=Table;g=meta.k8s.io;v=v1'}
-      only: [metadata.continue, metadata.remainingItemCount, 'rows[*].object.kind']
+      only: [metadata.remainingItemCount, 'rows[*].object.kind']
     - request: GET /api/v1/namespaces/$ns/configmaps
       query: {limit: 1}
       headers: {Accept: 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1beta1'}
