@@ -50,6 +50,9 @@ def export_tree(open_cluster: Opener, store: Path | None, job: Job) -> Outcome:
         unserved = [each for each in stored if each.resource not in reader.served]
         resources = [_resource(name, unserved, reader.resources) for name in job.resources]
         items = reader.read(job.namespaces, resources) + unserved
+        listed = set(map(str, items))
+        left_out = [each for each in stored if str(each) not in listed]
+        outcome.failures += _refusals(cluster, chosen(left_out, job.namespaces, resources))
     if any(each.resource == NAMESPACES for each in items):
         _require_namespaces(job.namespaces, items)
     for item in _selected(items, job.namespaces, resources):
@@ -87,7 +90,7 @@ def _selected(items: list[Item], namespaces: Sequence[str], resources: list[str]
 
 
 def _stored(store: Path, outcome: Outcome) -> list[Item]:
-    """The custom objects in a store. Opening a missing or empty path would create one."""
+    """The objects in a store. Opening a missing or empty path would create one."""
     if not (any(store.iterdir()) if store.is_dir() else store.stat().st_size):
         raise ValueError(f"{store} is empty, so it is not a store")
     items = []
@@ -95,10 +98,20 @@ def _stored(store: Path, outcome: Outcome) -> list[Item]:
         entries = journal.load().entries
         if isinstance(entries, Files):
             outcome.failures += entries.problems
-        for key in (key for key in entries if key.group and key.plural):
+        for key in (key for key in entries if key.plural):
             with suppress(ValueError):  # It is among the problems.
-                items.append(Item(f"{key.plural}.{key.group}", orjson.loads(entries[key])))
+                resource = f"{key.plural}.{key.group}".removesuffix(".")
+                items.append(Item(resource, orjson.loads(entries[key])))
     return items
+
+
+def _refusals(cluster: Client, items: Sequence[Item]) -> Iterator[str]:
+    """A store leaves a file that is not valid out of its lists, and says why when asked for it."""
+    for item in items:
+        try:
+            cluster.get(item.resource, item.name, namespace=item.namespace)
+        except ApiError as error:
+            yield f"{item}: {error}"
 
 
 def _require_namespaces(names: Collection[str], items: Sequence[Item]) -> None:

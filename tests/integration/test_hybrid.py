@@ -276,7 +276,7 @@ def test_the_local_side_may_be_durable_and_defined_in_code(cluster, tmp_path, st
     sides = {"upstream": cluster, "local": ["example.com/v1", "code.example/v1"]}
     for is_first in (True, False):
         with Cluster(path=tmp_path / store, **sides) as hybrid:
-            hybrid.install(kubeling.Resource("code.example/v1", "Task"))
+            hybrid.install(kubeling.Resource("code.example/v1", "Task", "tasks"))
             if is_first:
                 hybrid.apply([widget_definition(), widget("a"), task], namespace="nowhere")
             assert names(hybrid.list("tasks") + hybrid.list("wd")) == ["a", "a"]

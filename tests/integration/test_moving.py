@@ -181,6 +181,13 @@ def test_objects_of_a_type_defined_in_code_are_exported(tmp_path):
     assert files(tmp_path / "out") == {"code.example/v1/tasks/default/a.yaml"}
 
 
+def test_a_file_that_the_store_does_not_serve_is_a_failure(tree, tmp_path, capsys):
+    put(tree, ELSEWHERE, "data: 7")
+    assert run("export", "--data", tree, tmp_path / "out") == 1
+    assert "failed: configmaps default/elsewhere: 500" in capsys.readouterr().err
+    assert files(tmp_path / "out") == IN_SHOP | {ROLE}
+
+
 def test_a_link_in_the_tree_is_never_followed(store, tmp_path):
     (tmp_path / "outside").mkdir()
     (tmp_path / "out/core/v1").mkdir(parents=True)

@@ -12,6 +12,7 @@ import orjson
 
 from ....domain.json_types import Json
 from ....domain.objects import status
+from ....domain.objects.paths import dig
 from ....ports.kube_api import Stream
 
 _RECHECK_SECONDS = 0.2
@@ -48,9 +49,7 @@ class DefinitionWatch:
         if self._closed or chunk == b"":
             return b""
         *lines, self._partial = (self._partial + (chunk or b"")).split(b"\n")
-        kept = [
-            line for line in lines if line and not self._is_hidden(orjson.loads(line)["object"])
-        ]
+        kept = [line for line in lines if line and not self._is_hidden(_object_in(line))]
         if self._is_outdated():
             self.close()
             kept.append(orjson.dumps({"type": "ERROR", "object": _CHANGED.as_object()}))
@@ -66,6 +65,12 @@ class DefinitionWatch:
     async def __aiter__(self) -> AsyncIterator[bytes]:
         while chunk := await self.aread():
             yield chunk
+
+
+def _object_in(line: bytes) -> Json:
+    with suppress(orjson.JSONDecodeError):
+        return dig(orjson.loads(line), "object")
+    return None
 
 
 def _slices(timeout: float | None) -> Iterator[float]:
