@@ -9,7 +9,7 @@ from attrs import frozen
 class Key(NamedTuple):
     """Names an object, whatever its version. The core group and no namespace are `""`.
 
-    A key with no `plural` names a note that the cluster keeps for itself.
+    A key with no `plural` names a note that the cluster keeps for itself, which is any JSON.
     """
 
     group: str

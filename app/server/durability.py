@@ -55,7 +55,8 @@ class DurableServer(Server):
         try:
             response = super()._serve(match, request, query, user, warnings)
             if verb in ("list", "watch"):
-                warnings += store.left_out(type_.collection, namespace or None)
+                for resource in dict.fromkeys((type_.collection, type_.resource)):
+                    warnings += store.left_out(resource, namespace or None)
             elif store.has_failed and request.method != "GET":
                 store.has_failed = False
                 mend(self.plane, store)

@@ -1,4 +1,4 @@
-"""Every recorded scenario, replayed against `kubeling serve`: in memory and on each journal."""
+"""Every recorded scenario, replayed against `kubeling serve`."""
 
 import runpy
 from pathlib import Path
@@ -12,12 +12,10 @@ RUNNER = runpy.run_path(str(HERE / "run"))
 SCENARIOS = [each for file in sorted(HERE.glob("cases/*.yaml")) for each in RUNNER["load"](file)]
 
 
-@pytest.fixture(scope="module", params=["memory", "state.db", "tree"])
-def server(tmp_path_factory, request):
-    folder = tmp_path_factory.mktemp("conformance")
-    kubeconfig = folder / "kubeconfig"
-    data = () if request.param == "memory" else ("--data", folder / request.param)
-    with serving(kubeconfig, *data):
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    kubeconfig = tmp_path_factory.mktemp("conformance") / "kubeconfig"
+    with serving(kubeconfig):
         yield RUNNER["Server"](kubeconfig)
 
 

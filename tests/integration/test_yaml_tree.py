@@ -195,6 +195,47 @@ def test_what_is_written_by_hand_gets_what_a_create_would_give_it(tree):
         assert cluster.get("namespace", "shop")["status"] == {"phase": "Active"}
 
 
+def test_a_custom_object_must_be_well_typed_but_may_break_a_later_rule(tree):
+    definition, size = widget_definition(), {"type": "integer", "maximum": 5}
+    spec = {
+        "type": "object",
+        "properties": {"size": size, "hue": {"type": "string", "default": "a"}},
+    }
+    schema = {"type": "object", "properties": {"spec": spec}}
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"] = schema
+    write(tree, DEFINITION, yaml.safe_dump(definition))
+    write(tree, "example.com/v1/widgets/default/a.yaml", "spec:\n  size: 9\n  sise: 1\n")
+    write(tree, "example.com/v1/widgets/default/b.yaml", "spec:\n  size: big\n")
+    with kubeling.Cluster(path=tree) as cluster:
+        assert [each["spec"] for each in cluster.list("widgets")] == [{"size": 9, "hue": "a"}]
+        assert "b.yaml, line 2: spec.size" in str(refusal(cluster.get, "widget", "b"))
+
+
+def test_a_bad_service_keeps_its_address_and_its_uid_until_it_is_mended(tree):
+    with kubeling.Cluster(path=tree) as cluster:
+        made = cluster.create(service("s"))
+    file = tree / "core/v1/services/default/s.yaml"
+    file.write_text("[")
+    with kubeling.Cluster(path=tree) as cluster:
+        rival = service("t", clusterIP=made["spec"]["clusterIP"])
+        assert "already allocated" in str(refusal(cluster.create, rival))
+    file.write_text(yaml.safe_dump({"spec": made["spec"]}))
+    with kubeling.Cluster(path=tree) as cluster:
+        assert cluster.get("service", "s")["metadata"]["uid"] == made["metadata"]["uid"]
+
+
+@pytest.mark.parametrize("tail", [b'[999,"core/v1/conf', b"\0" * 300 + b"false]\n"])
+def test_a_ledger_that_a_crash_has_cut_is_read_up_to_the_cut(tree, tail):
+    with kubeling.Cluster(path=tree) as cluster:
+        made = [cluster.create(config_map("a"))]
+    with (tree / ".kubeling/ledger").open("ab") as ledger:
+        ledger.write(tail)
+    with kubeling.Cluster(path=tree) as cluster:
+        made.append(cluster.create(config_map("b")))
+    with kubeling.Cluster(path=tree) as cluster:
+        assert cluster.list("configmaps") == made
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -253,6 +294,7 @@ def test_a_bad_file_is_reported_left_out_and_never_overwritten(tree, caplog, tex
     [
         ("core/v1/configmaps/a.yaml", "/api/v1/configmaps", "belongs in a namespace's folder"),
         ("core/v1/nodes/default/a.yaml", "/api/v1/nodes", "belongs in no namespace's folder"),
+        ("events.k8s.io/v1/events/a/a.yaml", "/apis/events.k8s.io/v1/events", "the folder of v1"),
         ("apps/v9/deployments/default/a.yaml", "/apis/apps/v1/deployments", "has no deployments"),
         ("apps/v1/deployments/default/a.yaml", "/apis/apps/v1/deployments", "Required value"),
     ],

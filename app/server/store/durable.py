@@ -35,6 +35,10 @@ def is_unsafe(name: str) -> bool:
     return "\\" in name or "\0" in name
 
 
+def _as_bytes(body: bytes | str) -> bytes:
+    return body.encode() if isinstance(body, str) else bytes(body)
+
+
 class DurableStore(Store):
     def __init__(self, plane: "Plane", journal: Journal) -> None:
         snapshot = journal.load()
@@ -51,6 +55,8 @@ class DurableStore(Store):
         self._reported = set(entries.problems if isinstance(entries, Files) else ())
         for problem in sorted(self._reported):
             logger().warning("%s", problem)
+        if not isinstance(entries, Files):  # a database driver may give tuples, text or views
+            entries = {Key(*key): _as_bytes(body) for key, body in entries.items()}
         for key, entry in (files or entries).items():
             if key.plural:
                 self._dormant.setdefault(resource_of(key), {})[key] = entry
@@ -110,6 +116,7 @@ class DurableStore(Store):
         return self._damaged.get(resource, {}).get((namespace, name))
 
     def left_out(self, resource: str, namespace: str | None) -> list[str]:
+        self._collection(resource)
         damaged = self._damaged.get(resource, {})
         problems = [text for key, text in damaged.items() if namespace in (None, key[0])]
         return [f"left out: {problem}" for problem in problems[:_MOST_PROBLEMS_SHOWN]]

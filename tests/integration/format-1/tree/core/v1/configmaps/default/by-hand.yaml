@@ -1,0 +1,3 @@
+# Written by hand, and never by the cluster.
+data:
+  a: b
