@@ -1,6 +1,10 @@
 """Reading and replacing nested values without changing the object that holds them."""
 
+import orjson
+
 from ..json_types import Json, Object
+
+_SORTED = orjson.OPT_SORT_KEYS
 
 
 def dig(value: Json, *path: str) -> Json:
@@ -45,12 +49,22 @@ def with_metadata(obj: Object, **changes: Json) -> Object:
     return {**obj, "metadata": metadata}
 
 
+def _encode_alike(left: Json, right: Json) -> bool:
+    """A shortcut, many times quicker than a walk."""
+    try:
+        return orjson.dumps(left, None, _SORTED) == orjson.dumps(right, None, _SORTED)
+    except orjson.JSONEncodeError:
+        return False
+
+
 def same(left: Json, right: Json) -> bool:
     """JSON equality, in which `true` is not `1`."""
     if left is right:
         return True
     if left != right:
         return False
+    if type(left) in (dict, list) and _encode_alike(left, right):
+        return True
     if type(left) is dict:
         return all(same(value, right[key]) for key, value in left.items())
     if type(left) is list:

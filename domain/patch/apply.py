@@ -44,7 +44,8 @@ def apply(
     if is_untracked and (problem := next(_unkeyed(writer, live), None)):
         why = f"failed to convert new object ({title(live)}) to smd typed: {problem}"
         return Failure(status.failure(f"failed to create manager for existing fields: {why}"))
-    if dig(config, "metadata", "managedFields") is not None:
+    entries = dig(config, "metadata", "managedFields")
+    if type(entries) is list and all(type(entry) is dict for entry in entries):
         return Failure(status.bad_request("metadata.managedFields must be nil"))
     if problems := list(misfits(writer.shape, config)):
         listed = problems[0] if len(problems) == 1 else "\n  ".join(["errors:", *problems])

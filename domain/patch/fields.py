@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..json_types import Json
+from ..objects.paths import same
 from ..schema.shape import UNDECLARED, Shape
 from .field_set import FieldSet, step_of
 
@@ -108,7 +109,7 @@ def compare(shape: Shape, old: Json, new: Json) -> Changes:
     for key, item in new.items():
         if key not in old:
             changes.written["f:" + key] = _subtree(fields.get(key, others), item)
-        elif item != old[key] or type(item) is not type(old[key]):
+        elif type(item) is not type(old[key]) or not same(item, old[key]):
             _compare_step(fields.get(key, others), "f:" + key, old[key], item, changes)
     for key, item in old.items():
         if key not in new:
@@ -121,7 +122,7 @@ def _compare_lists(shape: Shape, old: list[Json], new: list[Json], changes: Chan
     before, after = group_items(shape, old), group_items(shape, new)
     for step in before | after:
         was, now = before.get(step, []), after.get(step, [])
-        if was == now:
+        if same(was, now):
             continue
         if len(was) == len(now) == 1:
             _compare_step(item_shape, step, was[0], now[0], changes)

@@ -128,4 +128,4 @@ def test_reading_a_typed_object_changes_no_input_and_is_idempotent(value):
     result = read(POD, value)
     assert value == before
     if not isinstance(result, Failure):
-        assert read(POD, result.unwrap().object).unwrap() == (result.unwrap().object, [])
+        assert read(POD, result.unwrap().object).unwrap() == (result.unwrap().object, (), ())

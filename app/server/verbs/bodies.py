@@ -57,7 +57,8 @@ def json_document(data: bytes) -> Result[Document, str]:
 def yaml_document(data: bytes) -> Result[Document, str]:
     """Most YAML that programs send is JSON, which is far quicker to read."""
     as_json = decode_json(data).value_or(None) if data.lstrip().startswith(b"{") else None
-    if as_json and not as_json.duplicates and not _may_hold_whole_float(as_json.value):
+    is_plain = as_json and not as_json.duplicates and not _may_hold_long_key(data)
+    if as_json and is_plain and not _may_hold_whole_float(as_json.value):
         return Success(Document(as_json.value))
     from ....domain.codec.yaml import read_yaml
 
@@ -66,6 +67,11 @@ def yaml_document(data: bytes) -> Result[Document, str]:
         return Failure(result.failure().message)
     yaml = result.unwrap()
     return Success(Document(yaml.value, yaml.duplicates, from_yaml=True))
+
+
+def _may_hold_long_key(data: bytes) -> bool:
+    """In YAML a key must end within 1024 characters."""
+    return any(len(part) > 1022 and b'"' not in part[-1023:] for part in data.split(b'":'))
 
 
 def _may_hold_whole_float(value: Json) -> bool:

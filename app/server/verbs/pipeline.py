@@ -138,7 +138,7 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
             if plane.store.get(type_.collection, call.namespace, name):
                 raise Stale
             return Written(encode_object(type_.as_if_stored(whole)), created=True)
-        if parse_revision(obj["metadata"].get("resourceVersion", "")).value_or(0):
+        if (given := obj["metadata"].get("resourceVersion")) and parse_revision(given).value_or(0):
             raise Refused(
                 status.failure("resourceVersion should not be set on objects to be created")
             )

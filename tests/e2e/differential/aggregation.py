@@ -14,8 +14,11 @@ def catch_up(real, ours, path):
     behind, ahead = (server.ask({"request": f"GET {path}"}).body for server in (real, ours))
     if "aggregationRule" not in behind or "aggregationRule" not in ahead:
         return
-    if behind["rules"] != ahead["rules"]:
-        body = {key: ahead[key] for key in ("apiVersion", "kind", "rules") if ahead[key]}
+    differs = behind["rules"] != ahead["rules"]
+    # An apply that gathers nothing still starts the record of who owns what.
+    if differs or ("managedFields" in ahead["metadata"]) > ("managedFields" in behind["metadata"]):
+        keys = ("apiVersion", "kind", "rules") if differs else ("apiVersion", "kind")
+        body = {key: ahead[key] for key in keys if ahead[key]}
         real.ask(
             {
                 "request": f"PATCH {path}",
