@@ -7,7 +7,7 @@ from ...domain.json_types import Json, Object
 from ...domain.moving import arrival
 from ...domain.moving.arrival import Reference
 from ...domain.moving.choice import DEFINITIONS, NAMESPACES, Item
-from ...domain.objects.paths import dig, with_metadata, without
+from ...domain.objects.paths import dig, same, with_metadata, without
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError
 from ..client.establishing import await_served
@@ -83,11 +83,11 @@ class Writer:
             stored = self._create(item, wanted)
         else:
             wanted = arrival.fit_to_replace(item, wanted, existing)
-            if not self._overwrite:
-                if not arrival.says_no_more(without(wanted, "status"), existing):
-                    raise ValueError("it exists and differs; --overwrite replaces it")
+            if self._is_there(item, wanted, existing):
                 self._outcome.unchanged += 1
                 return existing
+            if not self._overwrite:
+                raise ValueError("it exists and differs; --overwrite replaces it")
             version = existing["metadata"]["resourceVersion"]
             stored = self._client.update(
                 with_metadata(wanted, resourceVersion=version), validation="Strict"
@@ -97,6 +97,12 @@ class Writer:
             self._early.append((item, stored))
         self._restore(item, wanted.get("status"), stored)
         return stored
+
+    def _is_there(self, item: Item, wanted: Object, existing: Object) -> bool:
+        if not self._overwrite:
+            return arrival.says_no_more(without(wanted, "status"), existing)
+        held = arrival.fit_to_create(item._replace(object=existing), self._uid_of)
+        return same(wanted, arrival.fit_to_replace(item, held, existing))
 
     def _create(self, item: Item, wanted: Object) -> Object:
         try:

@@ -85,7 +85,7 @@ def test_objects_go_to_a_cluster_and_back_page_by_page(
     for flags in ((), (), ("--overwrite",)):
         assert run("import", *target, tree, *flags) == 0
         assert_arrived(cluster)
-    assert capsys.readouterr().out.splitlines()[-2] == "0 imported, 9 already there, 0 failed"
+    assert capsys.readouterr().out.count("0 imported, 9 already there, 0 failed") == 2
     assert run("export", *target, tmp_path / "back") == 0
     assert files(tmp_path / "back") == files(tree)
 
@@ -125,6 +125,15 @@ def test_an_object_that_differs_is_replaced_only_on_request(tree, cluster, targe
     assert cluster.get("cm", "elsewhere")["data"] == {"a": "mine"}
     assert run("import", *target, tree, "--overwrite") == 0
     assert cluster.get("cm", "elsewhere")["data"] == {"a": "theirs"}
+
+
+def test_a_replaced_object_keeps_what_its_cluster_gave_it(tree, cluster, target):
+    cluster.create(service("squatter", clusterIP="10.96.0.77"))
+    assert run("import", *target, tree) == 0
+    for resource, name in (("svc", "web"), ("job", "once")):
+        cluster.patch(resource, name, {"metadata": {"labels": {"a": "b"}}}, namespace="shop")
+    assert run("import", *target, tree, "--overwrite") == 0
+    assert cluster.list("svc", labels="a") == cluster.list("jobs", labels="a") == []
 
 
 def test_failures_are_listed_and_the_rest_goes_on(tree, cluster, target, capsys):
