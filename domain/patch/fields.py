@@ -11,7 +11,7 @@ _NOT_A_MEMBER = {dict: "a map type", list: "a list type", type(None): "an explic
 
 
 class Unkeyed(Exception):
-    """An item of a keyed list or a set that nothing identifies."""
+    """An item of a keyed list or a set that nothing identifies, or a list where none belongs."""
 
 
 def item_step(shape: Shape, item: Json) -> str:
@@ -84,6 +84,8 @@ def _subtree(shape: Shape, value: Json) -> FieldSet:
             nested = type(item) is dict or type(item) is list
             below["f:" + key] = _subtree(fields.get(key, others), item) if nested else {}
         return below
+    if type(value) is list and shape.items is None:
+        raise Unkeyed("expected no list")
     if type(value) is not list or not value or shape.keys is None:
         return {}
     below = {".": {}}

@@ -78,3 +78,42 @@
       query: {fieldManager: one}
       headers: *apply
       body: {apiVersion: v1, kind: ServiceAccount, metadata: {name: a, managedFields: []}}
+
+- name: true-is-not-one
+  steps:
+    - request: PATCH /apis/apps/v1/namespaces/$ns/controllerrevisions/a
+      query: {fieldManager: one}
+      headers: *apply
+      body: &revision {apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: a}, data: {a: {b: true}}}
+    - request: PATCH /apis/apps/v1/namespaces/$ns/controllerrevisions/a
+      query: {fieldManager: two}
+      headers: *apply
+      body: {<<: *revision, data: {a: {b: 1}}}
+
+- name: an-apply-passes-over-entries-that-it-cannot-read
+  steps:
+    - request: PATCH /api/v1/namespaces/$ns/configmaps/a
+      query: {fieldManager: one}
+      headers: *apply
+      body: {apiVersion: v1, kind: ConfigMap, metadata: {name: a, managedFields: [null]}, data: {a: b}}
+
+- name: a-list-that-passes-for-a-time-is-not-tracked
+  steps:
+    - request: POST /apis/apiextensions.k8s.io/v1/customresourcedefinitions
+      body:
+        metadata: {name: things.$group}
+        spec:
+          group: $group
+          scope: Namespaced
+          names: {kind: Thing, plural: things}
+          versions:
+            - name: v1
+              served: true
+              storage: true
+              schema: {openAPIV3Schema: {type: object, properties: {at: {type: string, format: date-time}}}}
+      only: [kind]
+    - request: GET /apis/apiextensions.k8s.io/v1/customresourcedefinitions/things.$group
+      until: {'body.status.conditions[type=Established].status': 'True'}
+      only: [kind]
+    - request: POST /apis/$group/v1/namespaces/$ns/things
+      body: {apiVersion: $group/v1, kind: Thing, metadata: {name: a}, at: []}

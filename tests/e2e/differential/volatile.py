@@ -52,6 +52,9 @@ class Veil:
             return self._number(match.lastgroup, match[0])
         return f"<{match.lastgroup}>"
 
+    def _unnumbered(self, match):
+        return match[0] if match[0] in self._literals and not match["pointer"] else "<volatile>"
+
     def text(self, text):
         if self._generated:
             text = self._generated.sub("<generated>", text)
@@ -61,7 +64,7 @@ class Veil:
         """A message or a cell. Its marks have no numbers, since wording must not shift them."""
         if self._generated:
             text = self._generated.sub("<generated>", text)
-        text = _HIDDEN.sub(lambda m: m[0] if m[0] in self._literals else "<volatile>", text)
+        text = _HIDDEN.sub(self._unnumbered, text)
         if self._has_ports:
             text = _PORT.sub(lambda m: m[0] if m[0] in self._literals else "<port>", text)
         if '\\"resourceVersion\\"' in text:
