@@ -64,7 +64,7 @@ class Client(Verbs):
         return applied + [self._apply(obj, *options) for obj in objects[len(applied) :]]
 
     def install(self, extension: Installable) -> Handle:
-        """Put a `Mutator` or `Validator` to work, until the result is stopped."""
+        """Put a `Mutator`, `Validator` or `Resource` to work, until the result is stopped."""
         if isinstance(extension, type) or not hasattr(extension, "_install"):
             raise TypeError(f"install takes something like Validator(function), not {extension!r}")
         return Handle(extension._install(self.api, self._plane))

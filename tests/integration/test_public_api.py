@@ -1,0 +1,64 @@
+"""What is exported is promised for good, documented, and cheap to import."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import kubeling
+from support.serving import PROJECT
+from support.signatures import signatures
+
+PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+
+
+def python(program):
+    done = subprocess.run(
+        [sys.executable, "-c", program], cwd=PROJECT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_signatures_are_those_that_were_promised():
+    """A line of signatures.txt may gain optional parameters, and never change otherwise."""
+    assert list(signatures()) == Path(__file__).with_name("signatures.txt").read_text().splitlines()
+
+
+def test_the_reference_names_every_export_and_every_method_of_a_cluster():
+    reference = (PROJECT / "docs" / "api.md").read_text()
+    methods = [name for name in dir(kubeling.Cluster) if not name.startswith("_")]
+    assert [n for n in [*kubeling.__all__, *methods] if not re.search(rf"`{n}\b", reference)] == []
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_examples_run(page):
+    examples = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
+    assert examples
+    for example in examples:
+        python(example)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_a_cluster_starts_and_takes_a_deployment_with_no_heavy_import_and_no_thread():
+    program = """
+import sys, threading, kubeling
+sys.path.append("tests")
+from support.objects import deployment
+kubeling.Cluster().create(deployment("web"))
+print(threading.active_count(), *sys.modules)
+"""
+    threads, *modules = python(program).split()
+    heavy = {"asyncio", "cryptography", "httpx", "kubernetes", "re2", "socket", "sqlite3", "yaml"}
+    assert (threads, heavy.intersection(modules)) == ("1", set())
+
+
+def test_the_demo_ends_by_itself():
+    assert "DELETED  replicas=5" in python("import runpy; runpy.run_path('examples/demo.py')")

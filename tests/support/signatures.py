@@ -1,0 +1,40 @@
+"""The public surface as text: names, parameters and defaults, without annotations."""
+
+import inspect
+
+import kubeling
+from kubeling.adapters.http.server import LoopbackServer
+from kubeling.app.client.watching import Watch
+from kubeling.app.install import Handle
+from kubeling.ports.kube_api import Headers
+
+# Users meet these as results, and never construct them.
+RETURNED = (Handle, Headers, LoopbackServer, Watch)
+
+
+def _spelled(name, function):
+    parameters = inspect.signature(function).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+    return f"{name}{inspect.Signature(bare)}"
+
+
+def _methods(cls):
+    for base in reversed(cls.__mro__):
+        exported_elsewhere = base is not cls and issubclass(kubeling.Client, base)
+        if not base.__module__.startswith("kubeling") or (
+            cls is kubeling.Cluster and exported_elsewhere
+        ):
+            continue
+        for name, member in vars(base).items():
+            if inspect.isfunction(member) and not name.startswith("_"):
+                yield _spelled(f"{cls.__name__}.{name}", member)
+
+
+def signatures():
+    for name in sorted(kubeling.__all__):
+        value = getattr(kubeling, name)
+        yield name if getattr(value, "_is_protocol", False) else _spelled(name, value)
+        if inspect.isclass(value):
+            yield from sorted(_methods(value))
+    for cls in RETURNED:
+        yield from sorted(_methods(cls))
