@@ -102,7 +102,8 @@ class ServiceKeeper(Keeper):
         type_ = plane.catalog.type("networking.k8s.io/v1", "ipaddresses")
         with self._lock:
             for record in plane.store.page(_SERVICES).records:
-                self._complete(record)
+                if plane.store.was_edited(_SERVICES, record.namespace, record.name):
+                    self._complete(record)
             holders = {each.address: key for key, each in self._holdings.items() if each.address}
             for record in plane.store.page(_ADDRESSES).records:
                 if holders.pop(record.name, None) is None and self._is_left_over(record):

@@ -62,6 +62,7 @@ class DurableStore(Store):
                 self._dormant.setdefault(resource_of(key), {})[key] = entry
         self.written = set(self._dormant)  # the resources that the journal has had a part in
         self.new_namespaces = sorted({key.namespace for key in files if files[key].is_new} - {""})
+        self._edited = {key for key, file in files.items() if file.is_foreign}
         self._signing_key = entries.get(_SIGNING_KEY)
 
         self._startup = Startup(self._catalog.built_ins.schemas.digest("startup"))
@@ -114,6 +115,9 @@ class DurableStore(Store):
     def damage(self, resource: str, namespace: str, name: str) -> str | None:
         self._collection(resource)
         return self._damaged.get(resource, {}).get((namespace, name))
+
+    def was_edited(self, resource: str, namespace: str, name: str) -> bool:
+        return key_of(resource, namespace, name) in self._edited
 
     def left_out(self, resource: str, namespace: str | None) -> list[str]:
         self._collection(resource)

@@ -120,6 +120,10 @@ class Store:
         """Why a journal's entry of this name could not be read. It is not among the records."""
         return None
 
+    def was_edited(self, resource: str, namespace: str, name: str) -> bool:
+        """Whether its file, when the store was opened, held text that the cluster did not write."""
+        return False
+
     def signing_key(self, fresh: bytes) -> bytes:
         """The key that tokens were signed with before a restart, or else `fresh`."""
         return fresh
