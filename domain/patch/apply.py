@@ -11,11 +11,12 @@ from functools import reduce
 from returns.result import Failure, Result, Success
 
 from ..codec.json import decode_json, encode_json
-from ..json_types import Object
+from ..json_types import Json, Object
 from ..objects import status
 from ..objects.metadata import ANNOTATIONS_LIMIT, annotations_size
 from ..objects.paths import dig, put, same, with_metadata, without
 from ..objects.status import Status
+from ..objects.times import parse_moment
 from ..objects.wording import escape_markup
 from .apply_merge import merge, misfits, prune
 from .field_set import FieldSet, describe, difference, intersection, members, union
@@ -45,7 +46,7 @@ def apply(
         why = f"failed to convert new object ({title(live)}) to smd typed: {problem}"
         return Failure(status.failure(f"failed to create manager for existing fields: {why}"))
     entries = dig(config, "metadata", "managedFields")
-    if type(entries) is list and all(type(entry) is dict for entry in entries):
+    if type(entries) is list and all(_is_readable(writer, entry) for entry in entries):
         return Failure(status.bad_request("metadata.managedFields must be nil"))
     if problems := list(misfits(writer.shape, config)):
         listed = problems[0] if len(problems) == 1 else "\n  ".join(["errors:", *problems])
@@ -53,10 +54,22 @@ def apply(
             status.failure(f"failed to create typed patch object ({title(config)}): {listed}")
         )
     try:
-        return _apply(writer, blank, live, config, force)
+        applied = _apply(writer, blank, live, config, force)
     except Unkeyed as problem:
         message = f"failed to create typed live object ({title(live)}): {problem}"
         return Failure(status.failure(message))
+    if any(entry and not _is_readable(writer, entry) for entry in entries or ()):
+        # They stay in, for the reader to refuse.
+        return applied.map(lambda obj: with_metadata(obj, managedFields=entries))
+    return applied
+
+
+def _is_readable(writer: Writer, entry: Json) -> bool:
+    """The real server overlooks a configuration's `managedFields` if it cannot read them."""
+    alone = {"metadata": {"managedFields": [entry]}}
+    if type(entry) is not dict or any(misfits(writer.shape, alone)):
+        return False
+    return entry.get("time") is None or parse_moment(str(entry["time"])) is not None
 
 
 def _unkeyed(writer: Writer, obj: Object) -> Iterator[str]:

@@ -42,6 +42,7 @@ _SELECTABLE = (
 V1 = Rules(
     defaults=creation.POD_DEFAULTS,
     prepare_create=creation.prepare_create,
+    status_on_create=True,
     prepare_update=_prepare_update,
     generation=lambda pod: by_value(pod["spec"]),
     validate=creation.validate_create,

@@ -87,7 +87,9 @@ POD_DEFAULTS: dict[str, Default] = {
 
 def prepare_create(pod: Object, occasion: Occasion) -> Object:
     spec, metadata = without_disabled_fields(pod["spec"]), pod["metadata"]
-    status: Object = {"phase": "Pending", "qosClass": qos_class(spec)}
+    # Of a given status, the real server keeps the class.
+    qos = dig(pod, "status", "qosClass") or qos_class(spec)
+    status: Object = {"phase": "Pending", "qosClass": qos}
     if "schedulingGates" in spec:
         status["conditions"] = [_gated(occasion.now)]
     if "labels" in metadata and ("affinity" in spec or "topologySpreadConstraints" in spec):
