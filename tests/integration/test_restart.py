@@ -58,6 +58,14 @@ class TestAfterARestart:
             assert names(cluster.list("namespaces", fields="status.phase=Active"))[-1] == "shop"
             assert cluster.apply(deployment("d")) == before[0]["deployments"]
 
+    def test_a_zero_time_comes_back_as_it_was_stored(self, tmp_path, store):
+        zero = {"status": {"startTime": "0001-01-01T00:00:00Z"}}
+        with kubeling.Cluster(path=tmp_path / store) as cluster:
+            cluster.create(POD)
+            before = cluster.patch("pod", "p", zero, subresource="status")
+        with kubeling.Cluster(path=tmp_path / store) as cluster:
+            assert cluster.get("pod", "p") == before
+
     def test_revisions_go_on_from_the_last_delete(self, tmp_path, store):
         with kubeling.Cluster(path=tmp_path / store) as cluster:
             cluster.create(config_map("a"))

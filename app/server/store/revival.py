@@ -54,7 +54,7 @@ def revive(
 
 def _drafted(type_: ResourceType | None, obj: Object) -> Record:
     if isinstance(type_, BuiltInType):
-        return type_.draft(type_.reader(obj, []))
+        return type_.draft(_with_nulls(type_.reader(obj, []), obj))
     if type_ and type_.stored_type is type_ and obj["kind"] == type_.kind:
         dropped: Dropped = []
         current = type_.reader(obj, dropped)
@@ -62,6 +62,18 @@ def _drafted(type_: ResourceType | None, obj: Object) -> Record:
             return type_.draft(current)
     # Converted when it is read, as what an older schema stored is: that may need a webhook.
     return draft_record(obj, (), _ANOTHER_LAYOUT)
+
+
+def _with_nulls(current: Json, stored: Json) -> Json:
+    """A zero time is stored as null, which a second reading would drop."""
+    if current == stored or type(current) is not type(stored):
+        return current
+    if isinstance(current, list) and len(current) == len(stored):
+        return list(map(_with_nulls, current, stored))
+    if not isinstance(current, dict):
+        return current
+    nulls = {key: None for key, value in stored.items() if value is None}
+    return nulls | {key: _with_nulls(value, stored.get(key)) for key, value in current.items()}
 
 
 def _vetted(
