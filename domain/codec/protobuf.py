@@ -17,7 +17,6 @@ from ..objects.times import format_time
 from ..schema.library import Field, TypeLibrary
 from .json import TOO_DEEP, decode_json
 
-MEDIA_TYPE = "application/vnd.kubernetes.protobuf"
 _MAGIC = b"k8s\0"
 _VARINT, _FIXED_64, _DELIMITED, _FIXED_32 = 0, 1, 2, 5
 _SCHEMA = "apiextensions.v1.JSONSchemaProps"

@@ -8,7 +8,6 @@ from ..objects import names
 from ..objects.field_errors import (
     FieldError,
     duplicate,
-    forbidden,
     invalid,
     invalid_each,
     non_negative,
@@ -91,16 +90,6 @@ def unique(path: str, items: Iterable[Json] | None, key: str = "") -> Iterator[F
         value = item.get(key, "") if key else item
         if repeated(seen, value):
             yield duplicate(f"{path}[{index}].{key}" if key else f"{path}[{index}]", value)
-
-
-def exactly_one(
-    path: str, union: Object, members: Iterable[str], *, missing: str, extra: str
-) -> list[FieldError]:
-    """A union's first member counts; each later one is forbidden with the detail `extra`."""
-    given = [member for member in members if member in union]
-    if not given:
-        return [required(path, missing)]
-    return [forbidden(f"{path}.{member}", extra) for member in given[1:]]
 
 
 def percent(value: Json) -> int | None:

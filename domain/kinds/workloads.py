@@ -11,7 +11,8 @@ from ..objects.labels import selector_from_object
 from ..objects.metadata import validate_label_selector, validate_labels
 from ..objects.paths import dig, put
 from .checks import one_of
-from .core.pods.template import template_warnings, validate_pod_template, without_disabled_fields
+from .core.pods.features import without_disabled_fields
+from .core.pods.template import template_warnings, validate_pod_template
 from .rules import Occasion, Path, Scaling
 from .tables import Column
 
@@ -81,7 +82,7 @@ def validate_long_running(pod: Object, kind: str) -> Errors:
         yield forbidden("spec.template.spec.activeDeadlineSeconds", detail)
 
 
-def validate_replicated(workload: Object, old: Object | None, kind: str) -> Errors:
+def validate_replicated(workload: Object, kind: str) -> Errors:
     """The selector and template of a ReplicaSet, or of a `kind` that makes them."""
     spec = workload["spec"]
     selector, template = spec.get("selector"), spec["template"]
@@ -92,7 +93,7 @@ def validate_replicated(workload: Object, old: Object | None, kind: str) -> Erro
         return
     if not selected:
         yield from unselected(spec)
-    yield from validate_pod_template(template, "spec.template", dig(old, *TEMPLATE))
+    yield from validate_pod_template(template, "spec.template")
     yield from validate_long_running(template["spec"], "ReplicaSet")
 
 
@@ -129,18 +130,18 @@ def without_terminating_replicas(new: Object, *_: object) -> Object:
     return put(new, ("status", "terminatingReplicas"), None)
 
 
-def with_enabled_pod_fields(workload: Object, old: Object | None, at: Path = TEMPLATE) -> Object:
+def with_enabled_pod_fields(workload: Object, at: Path = TEMPLATE) -> Object:
     pod = dig(workload, *at, "spec")
-    enabled = pod and without_disabled_fields(pod, dig(old, *at, "spec"))
+    enabled = pod and without_disabled_fields(pod)
     return workload if enabled is pod else put(workload, (*at, "spec"), enabled)
 
 
 def prepare_create(workload: Object, _: Occasion) -> Object:
-    return with_enabled_pod_fields(workload, None)
+    return with_enabled_pod_fields(workload)
 
 
-def prepare_update(workload: Object, old: Object, _: Occasion) -> Object:
-    return with_enabled_pod_fields(workload, old)
+def prepare_update(workload: Object, _old: Object, _: Occasion) -> Object:
+    return with_enabled_pod_fields(workload)
 
 
 def is_new_generation(workload: Object, old: Object | None) -> bool:
@@ -158,7 +159,7 @@ def name_warnings(workload: Object, old: Object | None) -> Iterator[str]:
 def pod_warnings(workload: Object, old: Object | None, at: Path = TEMPLATE) -> Iterable[str]:
     if not is_new_generation(workload, old):
         return ()
-    return template_warnings(dig(workload, *at), ".".join(at), dig(old, *at))
+    return template_warnings(dig(workload, *at), ".".join(at))
 
 
 def name_and_pod_warnings(workload: Object, old: Object | None) -> Iterator[str]:

@@ -16,10 +16,6 @@ def built(paths):
     return reduce(field_set.union, chains, {})
 
 
-def paths_of(fields):
-    return set(field_set.members(fields))
-
-
 @given(path_sets)
 def test_a_set_holds_exactly_the_paths_that_went_in(paths):
     assert sorted(field_set.members(built(paths))) == sorted(paths)

@@ -56,12 +56,12 @@ def _default_strategy(strategy: Object) -> Object:
 
 
 def _prepare_create(new: Object, _: Occasion) -> Object:
-    new = workloads.with_enabled_pod_fields(new, None)
+    new = workloads.with_enabled_pod_fields(new)
     return put(new, _TEMPLATE_GENERATION, str(max(_template_generation(new), 1)))
 
 
 def _prepare_update(new: Object, old: Object, _: Occasion) -> Object:
-    new = workloads.with_enabled_pod_fields(new, old)
+    new = workloads.with_enabled_pod_fields(new)
     changed = new["spec"]["template"] != old["spec"]["template"]
     return put(new, _TEMPLATE_GENERATION, str(_template_generation(old) + changed))
 
@@ -99,7 +99,7 @@ def _validate(daemon_set: Object, old: Object | None = None) -> Errors:
         yield from workloads.unselected(spec)
     if selector == {}:
         yield from workloads.validate_selector(selector, "daemonset")
-    yield from validate_pod_template(template, "spec.template", dig(old, *workloads.TEMPLATE))
+    yield from validate_pod_template(template, "spec.template")
     yield from workloads.validate_long_running(template["spec"], "DaemonSet")
     yield from workloads.validate_counts(spec, "spec", "minReadySeconds")
     yield from _validate_strategy(spec["updateStrategy"])

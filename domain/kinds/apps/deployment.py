@@ -48,7 +48,7 @@ def _validate_limits(limits: Object, path: str) -> Errors:
 def _validate(deployment: Object, old: Object | None = None) -> Errors:
     spec = deployment["spec"]
     yield from workloads.validate_counts(spec, "spec", "replicas")
-    yield from workloads.validate_replicated(deployment, old, "deployment")
+    yield from workloads.validate_replicated(deployment, "deployment")
     yield from _validate_strategy(spec["strategy"])
     yield from workloads.validate_counts(
         spec, "spec", "minReadySeconds", "revisionHistoryLimit", "progressDeadlineSeconds"

@@ -10,7 +10,7 @@ from ..tables import AGE, NAME, Table
 
 def _validate(replica_set: Object, old: Object | None = None) -> Errors:
     yield from workloads.validate_counts(replica_set["spec"], "spec", "replicas", "minReadySeconds")
-    yield from workloads.validate_replicated(replica_set, old, "deployment")
+    yield from workloads.validate_replicated(replica_set, "deployment")
     if old:
         yield from workloads.validate_fixed_selector(replica_set, old)
 

@@ -48,11 +48,11 @@ def _default_claim(claim: Object) -> Object:
 
 
 def _prepare_create(new: Object, _: Occasion) -> Object:
-    return put(workloads.with_enabled_pod_fields(new, None), _MAX_UNAVAILABLE, None)
+    return put(workloads.with_enabled_pod_fields(new), _MAX_UNAVAILABLE, None)
 
 
 def _prepare_update(new: Object, old: Object, _: Occasion) -> Object:
-    return put(workloads.with_enabled_pod_fields(new, old), _MAX_UNAVAILABLE, None)
+    return put(workloads.with_enabled_pod_fields(new), _MAX_UNAVAILABLE, None)
 
 
 def _validate_policies(spec: Object) -> Errors:
@@ -92,7 +92,7 @@ def _effective_template(spec: Object) -> Object:
     return {**spec["template"], "spec": pod}
 
 
-def _validate_template(spec: Object, old: Object | None) -> Errors:
+def _validate_template(spec: Object) -> Errors:
     selector = spec.get("selector")
     yield from workloads.validate_selector(selector, "statefulset")
     selected = workloads.selects(selector, workloads.template_labels(spec))
@@ -101,8 +101,7 @@ def _validate_template(spec: Object, old: Object | None) -> Errors:
     else:
         if not selected:
             yield from workloads.unselected(spec)
-        before = old and old["spec"]["template"]
-        yield from validate_pod_template(_effective_template(spec), "spec.template", before)
+        yield from validate_pod_template(_effective_template(spec), "spec.template")
     yield from workloads.validate_long_running(spec["template"]["spec"], "StatefulSet")
 
 
@@ -116,7 +115,7 @@ def _validate(stateful_set: Object, old: Object | None = None) -> Errors:
     yield from workloads.validate_counts(spec.get("ordinals", {}), "spec.ordinals", "start")
     if not old:
         yield from named("spec.serviceName", spec["serviceName"] or None, names.dns_label)
-    yield from _validate_template(spec, old)
+    yield from _validate_template(spec)
     if old and without(spec, *_MUTABLE) != without(old["spec"], *_MUTABLE):
         *most, last = (f"'{key}'" for key in _MUTABLE)
         fields = f"fields other than {', '.join(most)} and {last}"

@@ -30,9 +30,9 @@ def _validate_schedule(schedule: str) -> Errors:
         yield invalid("spec.schedule", schedule, detail)
 
 
-def _validate_job(job: Object, old: Object | None) -> Errors:
+def _validate_job(job: Object) -> Errors:
     path = "spec.jobTemplate.spec"
-    yield from validate_job_spec(job, path, old)
+    yield from validate_job_spec(job, path)
     if "selector" in job:
         shown = workloads.shown_selector(job["selector"])
         yield invalid(f"{path}.selector", shown, "`selector` will be auto-generated")
@@ -47,7 +47,7 @@ def _validate(cron_job: Object, old: Object | None = None) -> Errors:
     yield from named("spec.timeZone", spec.get("timeZone"), explicit_zone)
     policies = ("Allow", "Forbid", "Replace")
     yield from one_of("spec.concurrencyPolicy", spec["concurrencyPolicy"], policies)
-    yield from _validate_job(dig(cron_job, *_JOB), dig(old, *_JOB))
+    yield from _validate_job(dig(cron_job, *_JOB))
     yield from workloads.validate_counts(spec, "spec", *_HISTORY)
     if not old:
         name = cron_job["metadata"].get("name")
@@ -64,8 +64,8 @@ V1 = Rules(
         **JOB_SPEC_DEFAULTS,
         "batch.v1.CronJobSpec": {"concurrencyPolicy": "Allow", "suspend": False, **_HISTORY},
     },
-    prepare_create=lambda new, _: workloads.with_enabled_pod_fields(new, None, _TEMPLATE),
-    prepare_update=lambda new, old, _: workloads.with_enabled_pod_fields(new, old, _TEMPLATE),
+    prepare_create=lambda new, _: workloads.with_enabled_pod_fields(new, _TEMPLATE),
+    prepare_update=lambda new, *_: workloads.with_enabled_pod_fields(new, _TEMPLATE),
     generation=spec,
     name_on_update=False,
     validate=_validate,

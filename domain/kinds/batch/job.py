@@ -57,7 +57,7 @@ def _generated_labels(job: Object) -> dict[str, str]:
 
 
 def _prepare_create(job: Object, _: Occasion) -> Object:
-    job = workloads.with_enabled_pod_fields(job, None)
+    job = workloads.with_enabled_pod_fields(job)
     if job["spec"]["manualSelector"]:
         return job
     given = dig(job, *_TEMPLATE_LABELS)
@@ -88,8 +88,8 @@ def _validate_generated_selector(job: Object, old: Object | None) -> Errors:
         yield invalid("spec.selector", shown, "`selector` not auto-generated")
 
 
-def _validate_spec(spec: Object, old: Object | None) -> Errors:
-    yield from validate_job_spec(spec, "spec", dig(old, "spec"))
+def _validate_spec(spec: Object) -> Errors:
+    yield from validate_job_spec(spec, "spec")
     selector = spec.get("selector")
     if selector is None:
         yield required("spec.selector")
@@ -108,7 +108,7 @@ def _validate_host_names(job: Object) -> Errors:
 
 
 def _validate(job: Object, old: Object | None = None) -> Errors:
-    faults = list(_validate_spec(job["spec"], old))
+    faults = list(_validate_spec(job["spec"]))
     yield from _validate_generated_selector(job, old)
     yield from faults
     yield from _validate_host_names(job)

@@ -33,8 +33,8 @@ _COUNTS = (
 _MANY_INDEXES, _MOST_WITH_MANY_INDEXES = 100_000, 10_000
 
 
-def validate_job_spec(spec: Object, path: str, old: Object | None) -> Errors:
-    """Everything but the selector. `old` is the spec that this one replaces."""
+def validate_job_spec(spec: Object, path: str) -> Errors:
+    """Everything but the selector."""
     yield from workloads.validate_counts(spec, path, *_COUNTS)
     if "maxFailedIndexes" in spec and "backoffLimitPerIndex" not in spec:
         yield required(f"{path}.backoffLimitPerIndex", "when maxFailedIndexes is specified")
@@ -48,7 +48,7 @@ def validate_job_spec(spec: Object, path: str, old: Object | None) -> Errors:
         yield from validate_success_policy(spec, f"{path}.successPolicy")
     policies = ("Failed",) if "podFailurePolicy" in spec else ("Failed", "TerminatingOrFailed")
     yield from one_of(f"{path}.podReplacementPolicy", spec.get("podReplacementPolicy"), policies)
-    yield from validate_pod_template(spec["template"], f"{path}.template", dig(old, "template"))
+    yield from validate_pod_template(spec["template"], f"{path}.template")
     yield from _validate_restart_policy(spec, f"{path}.template.spec.restartPolicy")
 
 

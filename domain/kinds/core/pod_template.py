@@ -13,7 +13,7 @@ from .pods.template import template_warnings, validate_pod_template
 
 
 def _prepare(holder: Object, *_: object) -> Object:
-    return with_enabled_pod_fields(holder, None, ("template",))
+    return with_enabled_pod_fields(holder, ("template",))
 
 
 def _warnings(holder: Object, old: Object | None) -> Iterable[str]:

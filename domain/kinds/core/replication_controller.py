@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, required
-from ...objects.paths import dig, put
+from ...objects.paths import put
 from .. import workloads
 from ..checks import present
 from ..rules import Facet, Rules, Scaling, spec
@@ -20,7 +20,7 @@ def _default(controller: Object) -> Object:
     return workloads.with_template_labels(controller)
 
 
-def _validate(controller: Object, old: Object | None = None) -> Errors:
+def _validate(controller: Object) -> Errors:
     spec = controller["spec"]
     yield from workloads.validate_counts(spec, "spec", "minReadySeconds")
     yield from present("spec.selector", spec.get("selector"))
@@ -30,15 +30,13 @@ def _validate(controller: Object, old: Object | None = None) -> Errors:
         return
     if not spec.get("selector", {}).items() <= workloads.template_labels(spec).items():
         yield from workloads.unselected(spec)
-    yield from validate_pod_template(
-        spec["template"], "spec.template", dig(old, *workloads.TEMPLATE)
-    )
+    yield from validate_pod_template(spec["template"], "spec.template")
     yield from workloads.validate_long_running(spec["template"]["spec"], "ReplicationController")
 
 
-def _validate_update(new: Object, old: Object) -> Errors:
+def _validate_update(new: Object, _: Object) -> Errors:
     """The server judges the spec twice, and reports each fault twice."""
-    return 2 * list(_validate(new, old))
+    return 2 * list(_validate(new))
 
 
 def _warnings(controller: Object, old: Object | None) -> Iterable[str]:

@@ -8,8 +8,8 @@ from .resources import is_sidecar
 _PROJECTIONS = ("clusterTrustBundle", "podCertificate")
 
 
-def without_disabled_fields(spec: Object, old_spec: Object | None = None) -> Object:
-    """No stored spec holds such a field, so `old_spec` never earns an exception."""
+def without_disabled_fields(spec: Object) -> Object:
+    """No stored spec holds such a field, so an update earns no exception."""
     spec = without(spec, "hostnameOverride") if "hostnameOverride" in spec else dict(spec)
     images: list[str] = []
     if volumes := spec.get("volumes"):

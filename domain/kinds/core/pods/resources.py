@@ -207,16 +207,6 @@ def containers_total(spec: Object, side: Side) -> Amounts:
     return _larger(running, starting)
 
 
-def pod_total(spec: Object, side: Side) -> Amounts:
-    """A pod's requests or limits, with pod-level resources and overhead taken into account."""
-    own = amounts_of(spec.get("resources", {}).get(side))
-    total = containers_total(spec, side) | {n: q for n, q in own.items() if is_pod_level(n)}
-    overhead = amounts_of(spec.get("overhead"))
-    if side == "limits":
-        overhead = {name: q for name, q in overhead.items() if name in total and total[name].value}
-    return added(total, overhead)
-
-
 def is_sidecar(init_container: Object) -> bool:
     return init_container.get("restartPolicy") == "Always"
 

@@ -5,14 +5,11 @@ from collections.abc import Iterable
 from ....json_types import Object
 from ....objects.field_errors import Errors, forbidden
 from ....objects.metadata import validate_annotations, validate_labels
-from .features import without_disabled_fields
 from .spec import validate_pod_spec
 from .warnings import pod_warnings
 
-__all__ = ["template_warnings", "validate_pod_template", "without_disabled_fields"]
 
-
-def validate_pod_template(template: Object, path: str, old: Object | None = None) -> Errors:
+def validate_pod_template(template: Object, path: str) -> Errors:
     metadata, spec = template["metadata"], template["spec"]
     yield from validate_labels(metadata.get("labels"), f"{path}.labels")
     if annotations := metadata.get("annotations"):
@@ -28,5 +25,5 @@ def validate_pod_template(template: Object, path: str, old: Object | None = None
         yield forbidden(f"{path}.spec.ephemeralContainers", detail)
 
 
-def template_warnings(template: Object, path: str, old: Object | None = None) -> Iterable[str]:
+def template_warnings(template: Object, path: str) -> Iterable[str]:
     return pod_warnings(template, f"{path}.")
