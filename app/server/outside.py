@@ -23,25 +23,38 @@ class Outside:
         # Installed functions, in order. Readers take no lock: a change replaces the dictionary.
         self.mutators: dict[object, Function] = {}
         self.validators: dict[object, Function] = {}
+        self._endings: dict[object, Callable[[], None]] = {}
         self._lock = threading.Lock()
         self._urls: dict[tuple[str, str, int | None], str] = {}
         self._skipped = threading.local()
 
-    def add_function(self, function: Function, *, mutating: bool) -> Callable[[], None]:
-        """Returns what removes it again."""
+    def add_function(
+        self, function: Function, *, mutating: bool, at_end: Callable[[], None]
+    ) -> Callable[[], None]:
+        """Returns what removes it again. `at_end` runs once: then, or when the cluster closes."""
         token = object()
 
         def remove() -> None:
             with self._lock:
                 self.mutators = {k: f for k, f in self.mutators.items() if k is not token}
                 self.validators = {k: f for k, f in self.validators.items() if k is not token}
+            self._end(token)
 
         with self._lock:
+            self._endings[token] = at_end
             if mutating:
                 self.mutators = self.mutators | {token: function}
             else:
                 self.validators = self.validators | {token: function}
         return remove
+
+    def close(self) -> None:
+        for token in list(self._endings):
+            self._end(token)
+
+    def _end(self, token: object) -> None:
+        if at_end := self._endings.pop(token, None):
+            at_end()
 
     def map_service(self, service: str, url: str | None) -> None:
         key = _service_key(service)

@@ -106,9 +106,14 @@ class Server:
     def accepts_token(self, token: str) -> bool:
         return gate.accepts_token(self.plane, token)
 
+    @property
+    def closed(self) -> bool:
+        return self._closed
+
     def close(self) -> None:
         """End every watch and refuse all later requests."""
         self._closed = True
+        self.plane.outside.close()
         for type_ in self.plane.catalog.in_code:
             type_.close()
         self.plane.store.close()

@@ -220,3 +220,32 @@ def test_a_cluster_with_no_admission_of_its_own_imports_none():
         "print([name for name in heavy if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_a_failed_lookup_is_not_mistaken_for_the_answer_about_the_object(cluster):
+    cluster.create(config_map())
+    cluster.install(Validator(lambda _: cluster.get("secret", "gone"), operations="DELETE"))
+    code, message = refusal(cluster.delete, "cm", "a")
+    assert code == 500
+    assert 'ApiError: 404 NotFound: secrets "gone" not found' in message
+
+
+@pytest.mark.parametrize("name", ["podz", "deployments.batch", "deploy/scales", "cm/status"])
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_name_that_is_never_served_is_logged_once_at_the_end(cluster, caplog, name, stops):
+    handle = cluster.install(Validator(print, ["pods", "deploy/scale", "*/*", name]))
+    assert caplog.messages == []
+    (handle.stop if stops else cluster.close)()
+    told = f'admission function "print" was never called for "{name}", which this cluster does not'
+    assert caplog.messages == [f"{told} serve"]
+    handle.stop()
+    cluster.close()
+    assert len(caplog.messages) == 1
+
+
+def test_a_name_whose_definition_came_and_went_is_not_doubted(cluster, caplog):
+    with cluster.install(Validator(lambda _: None, "widgets")):
+        [definition] = cluster.apply(widget_definition())
+        cluster.create(widget("v1"))
+        cluster.delete("crd", definition["metadata"]["name"])
+    assert caplog.messages == []

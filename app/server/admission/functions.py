@@ -66,6 +66,16 @@ def _copy(obj: Object | None) -> Json:
     return orjson.loads(orjson.dumps(obj))
 
 
+def _serves(plane: Plane, name: str, subresource: str) -> bool:
+    return any(
+        is_called(name, type_.api_version, type_.entries[0])
+        and subresource in ("", "*", *type_.subresources)
+        and plane.is_local(type_.api_version)
+        for served in plane.catalog.group_versions()
+        for type_ in served.types.values()
+    )
+
+
 class _Function:
     def __init__(
         self,
@@ -80,6 +90,7 @@ class _Function:
         named = function.func if isinstance(function, partial) else function
         self._name = quote(getattr(named, "__name__", type(named).__name__))
         self._resources = [name.partition("/")[::2] for name in _several(resources, "resources")]
+        self._matched: set[tuple[str, str]] = set()
         asked = [operation.upper() for operation in _several(operations, "operations")]
         if not set(asked) <= {*_OPERATIONS, "*"}:
             raise ValueError(f"operations are {', '.join(_OPERATIONS)} or *, not {operations!r}")
@@ -91,15 +102,29 @@ class _Function:
                 f"a {type(self).__name__} runs inside the API server, so it can be installed only "
                 "on a kubeling.Cluster itself; a real cluster needs a webhook configuration"
             )
-        return plane.outside.add_function(self._admit, mutating=isinstance(self, Mutator))
+        return plane.outside.add_function(
+            self._admit, mutating=isinstance(self, Mutator), at_end=partial(self._doubt, plane)
+        )
+
+    def _doubt(self, plane: Plane) -> None:
+        """Only at the end is a misspelt name told from one whose definition has yet to come."""
+        for name, subresource in self._resources:
+            if (name, subresource) not in self._matched and not _serves(plane, name, subresource):
+                logger().warning(
+                    "admission function %s was never called for %s, which this cluster "
+                    "does not serve",
+                    self._name,
+                    quote(f"{name}/{subresource}".rstrip("/")),
+                )
 
     def _version_for(self, inquiry: Inquiry) -> str | None:
         if inquiry.target.operation not in self._operations:
             return None
         wanted = ("*", inquiry.target.subresource)
-        names = [name for name, subresource in self._resources if subresource in wanted]
+        asked = [each for each in self._resources if each[1] in wanted]
         for version, type_ in inquiry.versions.items():
-            if any(is_called(name, version, type_.entries[0]) for name in names):
+            if matched := [each for each in asked if is_called(each[0], version, type_.entries[0])]:
+                self._matched.update(matched)
                 return version
         return None
 
