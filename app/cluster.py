@@ -1,6 +1,7 @@
 """The composition root: `Client` and `Cluster`, wired to their adapters as each is first needed."""
 
 from collections.abc import Callable, Iterable, Mapping
+from io import IOBase
 from os import PathLike, fspath
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
@@ -8,10 +9,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 from ..adapters.file.schemas import PACKAGED
 from ..adapters.system.sources import SystemClock, SystemEntropy
 from ..domain.json_types import Object
+from ..domain.objects.status import CLOSED
 from ..ports.clock import Clock
 from ..ports.entropy import Entropy
 from ..ports.kube_api import KubeApi, Request
 from .client import sources
+from .client.errors import ApiError
 from .client.impersonation import Impersonating
 from .client.verbs import MANAGER, Objects, Verbs
 from .install import Handle, Installable
@@ -29,10 +32,18 @@ if TYPE_CHECKING:
 Source: TypeAlias = PathLike[str] | str | bytes | Object
 
 
+def _require_method(adapter: object, method: str, protocol: str) -> None:
+    if not callable(getattr(adapter, method, None)):
+        raise TypeError(f"{protocol} is an object with a method {method}(), not {adapter!r}")
+
+
 class Client(Verbs):
     """Verbs on plain dicts, and ways in for other clients, over any `KubeApi`."""
 
     def __init__(self, api: KubeApi) -> None:
+        if isinstance(api, Client):
+            raise TypeError("Client takes a KubeApi, such as cluster.api, not another client")
+        _require_method(api, "send", "a KubeApi")
         super().__init__(api)
         self._may_block: Callable[[Request], bool] = lambda _: True
         self._serves_at_once: Callable[[Object], bool] = lambda definition: False
@@ -97,8 +108,15 @@ class Client(Verbs):
 def _objects_in(source: object) -> Iterable[Object]:
     if isinstance(source, str | bytes):
         return sources.objects_in_text(source)
-    if isinstance(source, dict):
-        return sources.objects_given(source)
+    if isinstance(source, Mapping):
+        return sources.objects_given(dict(source))
+    if isinstance(source, IOBase):
+        return sources.objects_in_text(source.read())
+    if hasattr(source, "to_dict"):
+        raise TypeError(
+            f"apply takes plain dicts, not a {type(source).__name__}; the official client's "
+            "ApiClient.sanitize_for_serialization() makes one of a model"
+        )
     if isinstance(source, Iterable):
         return [obj for each in source for obj in _objects_in(each)]
     if not isinstance(source, PathLike):
@@ -169,6 +187,14 @@ class Cluster(Client):
     ) -> None:
         if max_body < 1:
             raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
+        for adapter, method, protocol in (
+            (clock, "now", "a clock"),
+            (entropy, "take", "an entropy source"),
+            (fetcher, "fetch", "a fetcher"),
+            (journal, "record", "a journal"),
+        ):
+            if adapter is not None:
+                _require_method(adapter, method, protocol)
         sides = None
         if upstream is not None or local != ():
             from .wiring.hybrid import sides_of
@@ -190,7 +216,7 @@ class Cluster(Client):
             if self._files:
                 self._files.close()
             raise
-        self._listeners: list[LoopbackServer] = []
+        self._listeners: set[LoopbackServer] = set()
         self._hybrid = sides.joined(self._server) if sides else None
         front = self._hybrid or self._server
         super().__init__(front)
@@ -213,14 +239,19 @@ class Cluster(Client):
 
         from ..adapters.http.server import LoopbackServer
 
+        self._require_open()
         listener = LoopbackServer(
             self.api,
             port=port,
             kubeconfig=None if kubeconfig is None else Path(kubeconfig),
             max_body=self._server.plane.max_body,
             accepts_token=self._server.accepts_token,
+            on_close=self._listeners.discard,
         )
-        self._listeners.append(listener)
+        self._listeners.add(listener)
+        if self._server.closed:  # by another thread, which may have missed this listener
+            listener.close()
+            self._require_open()
         if self._files:
             self._files.lock.sign(f"; reach it with the kubeconfig {listener.kubeconfig}")
         return listener
@@ -233,8 +264,12 @@ class Cluster(Client):
         if self._files:
             self._files.close()
         self._http.close()
-        while self._listeners:
-            self._listeners.pop().close()
+        for listener in self._listeners.copy():
+            listener.close()
+
+    def _require_open(self) -> None:
+        if self._server.closed:
+            raise ApiError(CLOSED.as_object())
 
     def __enter__(self) -> Self:
         return self

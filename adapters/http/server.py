@@ -49,6 +49,7 @@ class LoopbackServer:
         kubeconfig: Path | None = None,
         max_body: int = 3 * 1024 * 1024,
         accepts_token: Callable[[str], bool] = _no_other_token,
+        on_close: Callable[["LoopbackServer"], object] = lambda _: None,
     ) -> None:
         self._api = api
         self._max_body = max_body
@@ -67,6 +68,7 @@ class LoopbackServer:
             write_kubeconfig(self.kubeconfig, url=self.url, authority=authority, token=self.token)
             resources.callback(self._end_connections)
             self._start_accepting(resources)
+            resources.callback(on_close, self)
             self._resources = resources.pop_all()
 
     def close(self) -> None:
@@ -150,8 +152,8 @@ class LoopbackServer:
 
 
 def _listen(port: int) -> socket.socket:
-    if not 0 <= port <= 65535:
-        raise ValueError(f"a port is a number from 0 to 65535, not {port}")
+    if not isinstance(port, int) or not 0 <= port <= 65535:
+        raise ValueError(f"a port is a number from 0 to 65535, not {port!r}")
     try:
         listener = socket.create_server((_HOST, port), backlog=socket.SOMAXCONN)
     except OSError as error:

@@ -14,6 +14,8 @@ class ApiError(Exception):
     """The server refused a request. `status` is the whole `Status` object that it sent."""
 
     def __init__(self, status: Object) -> None:
+        if not isinstance(status, dict):
+            raise TypeError(f'ApiError takes a dict like {{"code": 409}}, not {status!r}')
         super().__init__(status)
         self.status = status
         self.code: int = status.get("code", 0)

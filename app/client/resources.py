@@ -28,6 +28,8 @@ class Served(NamedTuple):
     def path(
         self, namespace: str | None, name: str | None = None, subresource: str | None = None
     ) -> str:
+        if not isinstance(namespace, str | None):
+            raise TypeError(f"a namespace is given by its name, not {namespace!r}")
         scope = namespace if self.namespaced else None
         return path_of(self.api_version, self.plural, scope, name, subresource)
 
@@ -104,6 +106,8 @@ class Resources:
 
     def named(self, name: str, api_version: str | None) -> Served:
         """A plural, singular, kind or short name, which `.GROUP` or `.VERSION.GROUP` may follow."""
+        if not isinstance(name, str):
+            raise TypeError(f"a resource is a name such as 'pods', not {name!r}")
         bare, _, qualifier = name.lower().partition(".")
 
         def rank(served: Served) -> int | None:

@@ -1,6 +1,7 @@
 """Kubernetes' verbs as methods on plain dicts."""
 
 from collections.abc import Callable, Mapping, Sequence
+from threading import TIMEOUT_MAX
 from time import monotonic
 from typing import Literal, TypeAlias
 from urllib.parse import urlencode
@@ -19,6 +20,8 @@ Validation: TypeAlias = Literal["Strict", "Warn", "Ignore"] | None
 Objects: TypeAlias = list[Object]
 
 MANAGER = "kubeling"
+# A field's value may hold these. In a label's they are refused, escaped or not.
+_ESCAPES = {ord(special): f"\\{special}" for special in "\\,="}
 _PATCH_TYPES = {
     "merge": "application/merge-patch+json",
     "json": "application/json-patch+json",
@@ -28,9 +31,18 @@ _PATCH_TYPES = {
 
 
 def _selector(selector: Selector) -> str | None:
-    if isinstance(selector, Mapping):
-        return ",".join(f"{key}={value}" for key, value in selector.items())
-    return selector
+    if isinstance(selector, str | None):
+        return selector
+    if not isinstance(selector, Mapping) or not all(isinstance(v, str) for v in selector.values()):
+        raise TypeError(f"a selector is text such as 'app=web' or a dict of text, not {selector!r}")
+    return ",".join(f"{key}={value.translate(_ESCAPES)}" for key, value in selector.items())
+
+
+def _seconds(timeout: float | None) -> float | None:
+    """None for a time that is longer than a thread can wait."""
+    if timeout is not None and not isinstance(timeout, int | float):
+        raise TypeError(f"a timeout is a number of seconds or None, not {timeout!r}")
+    return None if timeout is None or timeout > TIMEOUT_MAX else timeout
 
 
 def _target(path: str, query: Mapping[str, object]) -> str:
@@ -56,6 +68,8 @@ def _name(name: Json) -> str:
 def _goal(until: str | Callable[[Object], object]) -> Callable[[Object | None], object]:
     if callable(until):
         return lambda obj: obj is not None and until(obj)
+    if not isinstance(until, str) or not until or until.startswith("jsonpath="):
+        raise ValueError(f"until is a function, a condition, 'create' or 'delete', not {until!r}")
     if until in ("delete", "create"):
         return lambda obj: (obj is None) == (until == "delete")
     type_, _, value = until.removeprefix("condition=").lower().partition("=")
@@ -63,6 +77,16 @@ def _goal(until: str | Callable[[Object], object]) -> Callable[[Object | None], 
         (str(each.get("type")).lower(), str(each.get("status")).lower()) == (type_, value or "true")
         for each in dig(obj, "status", "conditions") or ()
     )
+
+
+def _shortfall(obj: Object | None, until: object) -> str:
+    if obj is None:
+        return "it does not exist"
+    if until == "delete":
+        finalizers = dig(obj, "metadata", "finalizers")
+        return "it still exists" + (f", with the finalizers {finalizers}" if finalizers else "")
+    lacking = f"it lacks the condition {until!r}; " if isinstance(until, str) else ""
+    return f"{lacking}its status is {obj.get('status')}"
 
 
 class Verbs:
@@ -219,6 +243,8 @@ class Verbs:
         """Change part of an object, and return the whole."""
         if type not in _PATCH_TYPES:
             raise ValueError(f"a patch's type is one of {', '.join(_PATCH_TYPES)}, not {type!r}")
+        if type == "merge" and isinstance(patch, list):
+            raise TypeError('a merge patch is a dict; a list of operations needs type="json"')
         query = _write_query(manager or MANAGER, dry_run, validation) | {
             "force": "true" if force else None
         }
@@ -278,7 +304,8 @@ class Verbs:
 
         A stream that the server drops is resumed. History that has run out is an `ApiError`, 410.
         """
-        by_field = filter(None, (_selector(fields), name and f"metadata.name={name}"))
+        timeout = _seconds(timeout)
+        by_field = filter(None, (_selector(fields), name and _selector({"metadata.name": name})))
         selectors = {"labelSelector": _selector(labels), "fieldSelector": ",".join(by_field)}
         existing: Objects = []
         if resource_version in (None, "", "0"):
@@ -317,21 +344,16 @@ class Verbs:
         (or `Type=Value`), `create` or `delete`.
         """
         reached, namespace = _goal(until), namespace or "default"
+        timeout, by_name = _seconds(timeout), _selector({"metadata.name": _name(name)})
         deadline = None if timeout is None else monotonic() + timeout
         while True:
-            page = self._page(
-                resource, namespace, api_version, fieldSelector=f"metadata.name={_name(name)}"
-            )
+            page = self._page(resource, namespace, api_version, fieldSelector=by_name)
             latest = next(iter(page["items"]), None)
             if reached(latest):
                 return latest
             left = None if deadline is None else deadline - monotonic()
             if left is not None and left <= 0:
-                state = (
-                    "it does not exist"
-                    if latest is None
-                    else f"its status is {latest.get('status')}"
-                )
+                state = _shortfall(latest, until)
                 raise TimeoutError(
                     f"{resource} {name!r} was not as wanted within {timeout} s: {state}"
                 )
