@@ -4,7 +4,13 @@ from ..json_types import Object
 from ..objects.paths import dig, put, with_metadata
 
 _FROM_THE_SERVER = ("uid", "resourceVersion", "creationTimestamp", "selfLink", "managedFields")
-_JOB_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
+JOB_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
+# Where a Job holds what was generated from its UID.
+JOB_SELECTION = (
+    ("spec", "selector"),
+    *(("metadata", "labels", label) for label in JOB_LABELS),
+    *(("spec", "template", "metadata", "labels", label) for label in JOB_LABELS),
+)
 
 
 def as_written(obj: Object) -> Object:
@@ -17,11 +23,7 @@ def as_written(obj: Object) -> Object:
     if kind == ("v1", "Service") and dig(obj, "spec", "clusterIP") != "None":
         given = [("spec", "clusterIP"), ("spec", "clusterIPs")]
     if kind == ("batch/v1", "Job") and not dig(obj, "spec", "manualSelector"):
-        holders = (("metadata",), ("spec", "template", "metadata"))
-        given = [
-            ("spec", "selector"),
-            *((*h, "labels", key) for h in holders for key in _JOB_LABELS),
-        ]
+        given = list(JOB_SELECTION)
     for path in given:
         obj = put(obj, path, None)
     return obj

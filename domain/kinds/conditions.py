@@ -9,6 +9,11 @@ def condition_of(obj: Object, type_: str) -> Object | None:
     return next((each for each in conditions if each.get("type") == type_), None)
 
 
+def holds(obj: Object, type_: str) -> bool:
+    conditions = dig(obj, "status", "conditions") or ()
+    return any(each["type"] == type_ and each["status"] == "True" for each in conditions)
+
+
 def with_condition(obj: Object, condition: Object, now: str) -> Object:
     """The time of the last transition changes only along with the condition's status."""
     old = condition_of(obj, condition["type"])

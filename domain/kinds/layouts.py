@@ -30,6 +30,11 @@ def laid_out(value: Json, layout: Layout) -> Json:
     return shown
 
 
+def as_struct(value: Object, /, **zeros: Json) -> Object:
+    """`laid_out`, for a struct that holds no other."""
+    return laid_out(value, zeros)
+
+
 def selector_in_order(selector: Object | None) -> Object | None:
     """A label selector keeps its public names."""
     if selector is None:

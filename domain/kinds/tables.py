@@ -1,6 +1,6 @@
 """The columns that `kubectl get` prints."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from ..json_types import Json, Object
@@ -48,6 +48,10 @@ def human_duration(seconds: float) -> str:
 def since(timestamp: str | None, now: float) -> str:
     then = parse_time(timestamp or "")
     return "<unknown>" if then is None else human_duration(now - then)
+
+
+def labels_text(labels: Mapping[str, str] | None) -> str:
+    return ",".join(sorted(f"{key}={value}" for key, value in (labels or {}).items()))
 
 
 def first_few(items: list[str]) -> str:

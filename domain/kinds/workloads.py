@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from returns.result import Failure
 
-from ..json_types import Json, Object
+from ..json_types import Object
 from ..objects import names
 from ..objects.field_errors import Errors, forbidden, invalid, non_negative, required
 from ..objects.labels import selector_from_object
@@ -13,27 +13,15 @@ from ..objects.paths import dig, put
 from .checks import one_of
 from .core.pods.features import without_disabled_fields
 from .core.pods.template import template_warnings, validate_pod_template
+from .layouts import selector_in_order
 from .rules import Occasion, Path, Scaling
 from .tables import Column
 
 TEMPLATE: Path = ("spec", "template")
 
 
-def as_struct(value: Object, /, **zeros: Json) -> Object:
-    """A value as messages show it when its type is internal: every field, with a capital."""
-    return {key[0].upper() + key[1:]: value.get(key, zero) for key, zero in zeros.items()}
-
-
 def shown_labels(labels: Mapping[str, str] | None) -> Object | None:
     return dict(sorted(labels.items())) if labels else None
-
-
-def shown_selector(selector: Object | None) -> Object | None:
-    if not selector or "matchLabels" not in selector:
-        return selector
-    return {"matchLabels": None, **selector} | {
-        "matchLabels": shown_labels(selector["matchLabels"])
-    }
 
 
 def selector_text(selector: Object | None) -> str | None:
@@ -71,7 +59,7 @@ def validate_selector(selector: Object | None, kind: str) -> Errors:
 
 def validate_fixed_selector(new: Object, old: Object) -> Errors:
     if (selector := new["spec"].get("selector")) != old["spec"].get("selector"):
-        yield invalid("spec.selector", shown_selector(selector), "field is immutable")
+        yield invalid("spec.selector", selector_in_order(selector), "field is immutable")
 
 
 def validate_long_running(pod: Object, kind: str) -> Errors:
@@ -89,7 +77,7 @@ def validate_replicated(workload: Object, kind: str) -> Errors:
     yield from validate_selector(selector, kind)
     selected = selects(selector, template_labels(spec))
     if selected is None:
-        yield invalid("spec.selector", shown_selector(selector), "invalid label selector")
+        yield invalid("spec.selector", selector_in_order(selector), "invalid label selector")
         return
     if not selected:
         yield from unselected(spec)
@@ -196,10 +184,6 @@ def selector_column(*path: str) -> Column:
         return "<error>" if text is None else text or "<none>"
 
     return Column("Selector", cell, priority=1)
-
-
-def labels_text(labels: Mapping[str, str] | None) -> str:
-    return ",".join(sorted(f"{key}={value}" for key, value in (labels or {}).items()))
 
 
 def _ready(workload: Object, _: float) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..check.exported import as_written
+from ..check.exported import JOB_LABELS, JOB_SELECTION, as_written
 from ..json_types import Json, Object
 from ..objects.paths import carry, dig, put, same, with_metadata, without
 from .choice import DEFINITIONS, NAMESPACES, Item
@@ -45,7 +45,6 @@ _STAGES = (
     ),
 )
 _STAGE_OF = {resource: stage for stage, resources in enumerate(_STAGES) for resource in resources}
-_JOB_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
 # The server's own word on these is the only true one.
 _OWN_STATUS = (DEFINITIONS, NAMESPACES, "apiservices.apiregistration.k8s.io")
 ADDRESSES = (("spec", "clusterIP"), ("spec", "clusterIPs"))
@@ -127,7 +126,7 @@ def fit_to_create(item: Item, uid_of: Callable[[Reference], str | None]) -> Obje
     for owner in _owners(obj):
         if uid := uid_of(_reference(owner, item.namespace)):
             owners.append(owner | {"uid": uid})
-            for path in (("metadata", "labels", label) for label in _JOB_LABELS):
+            for path in (("metadata", "labels", label) for label in JOB_LABELS):
                 if dig(obj, *path) and dig(obj, *path) == owner.get("uid"):
                     obj = put(obj, path, uid)
     return with_metadata(obj, ownerReferences=owners or None) if _owners(obj) else obj
@@ -142,9 +141,7 @@ def fit_to_replace(item: Item, wanted: Object, existing: Object) -> Object:
     if item.resource == "services" and dig(wanted, *ADDRESSES[0]) != "None":
         wanted = carry(wanted, existing, *ADDRESSES)
     if item.resource == "jobs.batch" and not dig(wanted, "spec", "selector"):
-        holders = (("metadata",), ("spec", "template", "metadata"))
-        labels = ((*holder, "labels", label) for holder in holders for label in _JOB_LABELS)
-        wanted = carry(wanted, existing, ("spec", "selector"), *labels)
+        wanted = carry(wanted, existing, *JOB_SELECTION)
     return wanted
 
 

@@ -1,6 +1,7 @@
 """How values are spelled inside the server's messages."""
 
 from collections.abc import Iterable
+from math import isfinite, isnan
 
 import orjson
 
@@ -41,6 +42,19 @@ def quote(text: str) -> str:
     if text.isprintable() and '"' not in text and "\\" not in text:
         return f'"{text}"'
     return f'"{"".join(map(_escape, text))}"'
+
+
+def float_text(number: float, plain_below: int = 6) -> str:
+    """The shortest digits that give the number back, with an exponent where Go writes one."""
+    if not isfinite(number):
+        return "NaN" if isnan(number) else "+Inf" if number > 0 else "-Inf"
+    from decimal import Decimal
+
+    exact = Decimal(repr(number)).normalize()
+    power = exact.adjusted()
+    if -4 <= power < plain_below:
+        return f"{exact:f}"
+    return f"{exact.scaleb(-power):f}e{power:+03d}"
 
 
 def show(value: Json) -> str:

@@ -17,7 +17,7 @@ from ..objects.field_errors import (
     wrong_type,
 )
 from ..objects.paths import same
-from ..objects.wording import Verbatim, quote, show
+from ..objects.wording import Verbatim, float_text, quote, show
 from .correlation import in_order
 from .keywords import INT_OR_STRING
 
@@ -50,12 +50,7 @@ def _mismatch(path: str, wanted: str, found: str) -> FieldError:
 
 def _go_number(number: float) -> str:
     """As `%v` prints an int64 or a float64."""
-    if type(number) is int:
-        return str(number)
-    if number == 0 or 1e-4 <= abs(number) < 1e6:
-        return repr(number).removesuffix(".0")
-    spellings = (f"{number:.{digits}e}" for digits in range(17))
-    return next(text for text in spellings if float(text) == number)
+    return str(number) if type(number) is int else float_text(number)
 
 
 def _is_nearly_whole(number: float) -> bool:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kubeling.domain.kinds.apiextensions import lifecycle
+from kubeling.domain.kinds.conditions import holds
 from kubeling.domain.kinds.custom.in_code import cause_in, shared_names
 from kubeling.domain.objects import field_errors as errors
 
@@ -44,5 +45,5 @@ def test_names_clash_both_ways_and_just_when_two_definitions_would(one, other):
         "status": {"acceptedNames": {}},
     }
     settled = lifecycle.settled(definition, [other], "2020-01-01T00:00:00Z")
-    assert lifecycle.holds(settled, lifecycle.NAMES_ACCEPTED) == (not shared_names(one, other))
+    assert holds(settled, lifecycle.NAMES_ACCEPTED) == (not shared_names(one, other))
     assert sorted(shared_names(one, other)) == sorted(shared_names(other, one))

@@ -10,8 +10,7 @@ from .keeper import Keeper
 class ApiServices(Keeper):
     def stored(self, before: Record | None, after: Record | None) -> None:
         if after is not None:
-            type_ = self.plane.catalog.type_of_kind("apiregistration.k8s.io/v1", "APIService")
-            assert type_ is not None
+            type_ = self.plane.catalog.type("apiregistration.k8s.io/v1", "apiservices")
             amend(self.plane, type_, after.name, self._judged, subresource="status")
 
     def mend(self) -> None:

@@ -10,6 +10,7 @@ from threading import Lock
 from ....domain.json_types import Object
 from ....domain.kinds.apiextensions import lifecycle
 from ....domain.kinds.apiextensions.serving import local_api_service
+from ....domain.kinds.conditions import holds
 from ....domain.objects.field_errors import FieldError
 from ....domain.objects.record import Record
 from ....domain.objects.user import API_SERVER
@@ -111,7 +112,7 @@ class Definitions(Keeper):
         )
         if definition is not None:
             peers[name] = definition["status"]["acceptedNames"]
-            if not lifecycle.holds(definition, lifecycle.NAMES_ACCEPTED):
+            if not holds(definition, lifecycle.NAMES_ACCEPTED):
                 self._waiting[name] = None
         self._publish(name, definition)
         if definition is not None and "deletionTimestamp" in definition["metadata"]:

@@ -153,8 +153,7 @@ class ServiceKeeper(Keeper):
             return
         address = self._note((namespace, name), record).address
         if address != known.address:
-            type_ = self.plane.catalog.type_of_kind("networking.k8s.io/v1", "IPAddress")
-            assert type_ is not None
+            type_ = self.plane.catalog.type("networking.k8s.io/v1", "ipaddresses")
             if known.address:
                 amend(self.plane, type_, known.address, lambda _: None)
             if address:

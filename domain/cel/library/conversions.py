@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from decimal import Decimal
-from math import isfinite, isinf, isnan
+from math import isinf
 
+from ...objects.wording import float_text
 from ..values import (
     MAX_INT,
     MAX_UINT,
@@ -25,42 +25,16 @@ _BOOLS = {
     **dict.fromkeys(("0", "f", "F", "false", "False", "FALSE"), False),
 }
 _HEXADECIMAL = r"[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)p[+-]?\d+"
-_ESCAPES = dict(zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True))
 
 
 def unconvertible(to: str) -> CelError:
     return CelError(f"type conversion error from 'string' to '{to}'")
 
 
-def double_text(number: float, plain_below: int = 6) -> str:
-    """The shortest digits that give the number back, with an exponent where Go writes one."""
-    if not isfinite(number):
-        return "NaN" if isnan(number) else "+Inf" if number > 0 else "-Inf"
-    exact = Decimal(repr(number)).normalize()
-    power = exact.adjusted()
-    if -4 <= power < plain_below:
-        return f"{exact:f}"
-    return f"{exact.scaleb(-power):f}e{power:+03d}"
-
-
 def plain_text(value: Value) -> str:
     if type(value) is bool:
         return "true" if value else "false"
-    return double_text(value) if type(value) is float else str(value)
-
-
-def quoted(text: str) -> str:
-    """In double quotes, as Go's `%q` writes it."""
-    return '"' + "".join(map(_escaped, text)) + '"'
-
-
-def _escaped(char: str) -> str:
-    if char in _ESCAPES or char.isprintable():
-        return f"\\{_ESCAPES[char]}" if char in _ESCAPES else char
-    code = ord(char)
-    return (
-        f"\\x{code:02x}" if code < 128 else f"\\u{code:04x}" if code < 65536 else f"\\U{code:08x}"
-    )
+    return float_text(value) if type(value) is float else str(value)
 
 
 def _parse_integer(text: str, name: str, least: int, most: int) -> int:

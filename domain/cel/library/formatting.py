@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from math import isfinite
 
+from ...objects.wording import float_text, quote
 from ..syntax import Issue, Node
 from ..types import DURATION, TIMESTAMP
 from ..values import (
@@ -17,7 +18,7 @@ from ..values import (
     spend,
     type_name,
 )
-from .conversions import decode, double_text, plain_text, quoted
+from .conversions import decode, plain_text
 from .overloads import Overload, one_pass, reading
 from .times import duration_text, timestamp_text
 
@@ -145,11 +146,11 @@ def _member(frame: Frame, value: Value) -> str:
     text = _text(frame, value)
     spend(frame, 0.5 + len(text) / 10)
     if isinstance(value, str | bytes):
-        return ("b" if type(value) is bytes else "") + quoted(text)
+        return ("b" if type(value) is bytes else "") + quote(text)
     if isinstance(value, Timestamp | Duration):
         return f'{type(value).__name__.lower()}("{text}")'
     if type(value) is float:
-        return f"{value:.6f}" if isfinite(value) else f'"{double_text(value)}"'
+        return f"{value:.6f}" if isfinite(value) else f'"{float_text(value)}"'
     return text
 
 

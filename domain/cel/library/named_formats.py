@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...objects import names
+from ...objects.wording import quote
 from ...schema.formats import matches_format, parse_request_uri
 from ..values import NONE, Opaque, Optional, traversal
-from .conversions import quoted
 from .overloads import Overload
 
 
@@ -21,7 +21,7 @@ def _schema_format(name: str, complaint: str) -> names.NameRule:
 
 def _uri(text: str) -> list[str]:
     parsed = parse_request_uri(text)
-    return [f"parse {quoted(text)}: {parsed}"] if isinstance(parsed, str) else []
+    return [f"parse {quote(text)}: {parsed}"] if isinstance(parsed, str) else []
 
 
 _RULES: dict[str, names.NameRule] = {

@@ -6,8 +6,8 @@ from functools import cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from typing import TypeAlias
 
+from ...objects.wording import quote
 from ..values import CelError, Opaque, no_overload, traversal
-from .conversions import quoted
 from .overloads import Function, Overload, one_pass, reading, succeeds
 
 Address: TypeAlias = IPv4Address | IPv6Address
@@ -40,7 +40,7 @@ def _address(text: str) -> Address | str:
     try:
         return ip_address(text)
     except ValueError:
-        return f"ParseAddr({quoted(text)}): {_address_fault(text)}"
+        return f"ParseAddr({quote(text)}): {_address_fault(text)}"
 
 
 def _address_fault(text: str) -> str:
@@ -59,10 +59,10 @@ def _address_fault(text: str) -> str:
         if int(digits[:4] or 0) > 255:
             return "IPv4 field has value >255"
         if digits != field:
-            return f"unexpected character (at {quoted(text[position + len(digits) :])})"
+            return f"unexpected character (at {quote(text[position + len(digits) :])})"
         if not field:
             rest = text[position:] or "."
-            return f"IPv4 field must have at least one digit (at {quoted(rest)})"
+            return f"IPv4 field must have at least one digit (at {quote(rest)})"
         position += len(field) + 1
     return "IPv4 address too short"
 
@@ -70,13 +70,13 @@ def _address_fault(text: str) -> str:
 def _ipv6_fault(text: str) -> str:
     if found := re.search("(?<=:::)|(?<=:)(?=[^0-9a-fA-F:])|^(?=[^0-9a-fA-F:]|:[^:])", text):
         rest = text[found.start() - (text[: found.start()].endswith(":::")) :]
-        return f"each colon-separated field must have at least one digit (at {quoted(rest)})"
+        return f"each colon-separated field must have at least one digit (at {quote(rest)})"
     if re.search("[0-9a-fA-F]{5}", text):
-        return f"each group must have 4 or less digits (at {quoted(text)})"
+        return f"each group must have 4 or less digits (at {quote(text)})"
     if found := re.search("[^0-9a-fA-F:]", text):
-        return f"unexpected character, want colon (at {quoted(text[found.start() :])})"
+        return f"unexpected character, want colon (at {quote(text[found.start() :])})"
     if text.count("::") > 1:
-        return f"multiple :: in address (at {quoted(text[text.rindex('::') + 1 :])})"
+        return f"multiple :: in address (at {quote(text[text.rindex('::') + 1 :])})"
     return "address string too short"
 
 
@@ -84,12 +84,12 @@ def _ip(text: str) -> Ip:
     address = _address(text)
     if isinstance(address, str):
         raise CelError(
-            f"IP Address {quoted(text)} parse error during conversion from string: {address}"
+            f"IP Address {quote(text)} parse error during conversion from string: {address}"
         )
     if isinstance(address, IPv6Address) and address.scope_id:
-        raise CelError(f"IP address {quoted(text)} with zone value is not allowed")
+        raise CelError(f"IP address {quote(text)} with zone value is not allowed")
     if isinstance(address, IPv6Address) and address.ipv4_mapped:
-        raise CelError(f"IPv4-mapped IPv6 address {quoted(text)} is not allowed")
+        raise CelError(f"IPv4-mapped IPv6 address {quote(text)} is not allowed")
     return Ip(address)
 
 
@@ -102,14 +102,14 @@ def _cidr(text: str) -> Cidr:
     elif "%" in written:
         fault = "IPv6 zones cannot be present in a prefix"
     elif not re.fullmatch("0|[1-9][0-9]{0,17}", length):
-        fault = f"bad bits after slash: {quoted(length)}"
+        fault = f"bad bits after slash: {quote(length)}"
     elif int(length) > address.max_prefixlen:
         fault = "prefix length out of range"
     elif isinstance(address, IPv6Address) and address.ipv4_mapped:
-        raise CelError(f"{failed}IPv4-mapped IPv6 address {quoted(text)} is not allowed")
+        raise CelError(f"{failed}IPv4-mapped IPv6 address {quote(text)} is not allowed")
     else:
         return Cidr((address, int(length)))
-    raise CelError(f"{failed}{failed}netip.ParsePrefix({quoted(text)}): {fault}")
+    raise CelError(f"{failed}{failed}netip.ParsePrefix({quote(text)}): {fault}")
 
 
 def _within(ranges: str) -> Function:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from string import ascii_letters, digits
 
+from ...objects.wording import quote
 from ..values import MAX_UINT, CelError, Opaque
-from .conversions import quoted
 from .overloads import Function, Overload, comparisons, one_pass, reading, succeeds
 
 _PARTS = ("major", "minor", "patch")
@@ -20,16 +20,16 @@ class Semver(Opaque):
 
 def _number(text: str, subject: str) -> int:
     if len(text) > 1 and text[0] == "0":
-        raise CelError(f"{subject} must not contain leading zeroes {quoted(text)}")
+        raise CelError(f"{subject} must not contain leading zeroes {quote(text)}")
     if not text or len(text) > 20 or int(text) > MAX_UINT:
         fault = "value out of range" if text else "invalid syntax"
-        raise CelError(f"strconv.ParseUint: parsing {quoted(text)}: {fault}")
+        raise CelError(f"strconv.ParseUint: parsing {quote(text)}: {fault}")
     return int(text)
 
 
 def _core(text: str, part: str) -> int:
     if text.strip(digits):
-        raise CelError(f"Invalid character(s) found in {part} number {quoted(text)}")
+        raise CelError(f"Invalid character(s) found in {part} number {quote(text)}")
     return _number(text, f"{part.capitalize()} number")
 
 
@@ -37,7 +37,7 @@ def _identifier(text: str, part: str) -> str:
     if not text:
         raise CelError(f"{part.capitalize()} is empty")
     if text.strip(_ALLOWED):
-        raise CelError(f"Invalid character(s) found in {part} {quoted(text)}")
+        raise CelError(f"Invalid character(s) found in {part} {quote(text)}")
     return text
 
 

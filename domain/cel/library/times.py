@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
+from ...objects.wording import float_text
 from ...schema.formats import SECOND, parse_duration, parse_timestamp
 from ..values import CelError, Duration, Timestamp, checked_int
-from .conversions import double_text, unconvertible
+from .conversions import unconvertible
 from .overloads import Function, Overload
 
 _FIRST, _LAST = -62135596800, 253402300799
@@ -54,7 +55,7 @@ def timestamp_text(time: Timestamp) -> str:
 def duration_text(duration: Duration) -> str:
     seconds, nanos = divmod(abs(duration.key), SECOND)
     amount = seconds + nanos / 1e9
-    whole, _, power = double_text(amount, plain_below=21).partition("e")
+    whole, _, power = float_text(amount, plain_below=21).partition("e")
     digits = f"0.{'0' * (-int(power) - 1)}{whole.replace('.', '')}" if power else whole
     return f"{'-' if duration.key < 0 else ''}{digits}s"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote, unquote_plus, unquote_to_bytes
 
+from ...objects import wording
 from ...schema.formats import Uri, escape_fault, matches_format, parse_request_uri
 from ..values import CelError, Opaque
-from .conversions import quoted
 from .overloads import Overload, one_copy, reading
 
 
@@ -22,7 +22,7 @@ def _checked(text: str) -> Uri:
     parsed = parse_request_uri(text)
     if isinstance(parsed, str):
         raise CelError(
-            f"URL parse error during conversion from string: parse {quoted(text)}: {parsed}"
+            f"URL parse error during conversion from string: parse {wording.quote(text)}: {parsed}"
         )
     return parsed
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...json_types import Object
 from ...objects.paths import dig, put, with_metadata
 from ...objects.wording import join_problems, quote
+from ..conditions import holds
 from ..rules import Occasion
 from .approval import approval_verdict
 
@@ -23,10 +24,6 @@ _RESOURCE_NAMES, _KIND_NAMES = ("plural", "singular", "shortNames"), ("kind", "l
 
 def _conditions(definition: Object) -> list[Object]:
     return definition["status"].get("conditions") or []
-
-
-def holds(definition: Object, type_: str) -> bool:
-    return any(c["type"] == type_ and c["status"] == "True" for c in _conditions(definition))
 
 
 def is_servable(definition: Object) -> bool:

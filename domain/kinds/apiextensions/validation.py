@@ -9,10 +9,11 @@ from ...objects.paths import dig
 from ...objects.wording import quote
 from ...schema.extensions import kind_problems
 from ..checks import each, repeated, required_one_of
+from ..conditions import holds
 from ..custom.conversion import REVIEW_VERSIONS
 from . import versions
 from .approval import approval_errors
-from .lifecycle import ESTABLISHED, bundle_problem, holds
+from .lifecycle import ESTABLISHED, bundle_problem
 from .serving import schema_of
 from .subschemas import every_schema
 

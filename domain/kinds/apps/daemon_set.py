@@ -13,8 +13,9 @@ from .. import workloads
 from ..checks import at_most_100_percent, int_or_percent
 from ..core.pods.defaults import POD_SPEC_DEFAULTS
 from ..core.pods.template import validate_pod_template
+from ..layouts import as_struct
 from ..rules import Facet, Occasion, Rules, spec
-from ..tables import AGE, NAME, Column, Table
+from ..tables import AGE, NAME, Column, Table, labels_text
 from .rollouts import is_zero
 
 # A field of older versions, which lives on as an annotation that the server owns.
@@ -72,7 +73,7 @@ def _validate_strategy(strategy: Object) -> Errors:
         yield from _validate_limits(strategy["rollingUpdate"], "spec.updateStrategy.rollingUpdate")
     elif strategy["type"] != "OnDelete":
         if limits is not None:
-            limits = workloads.as_struct(limits, maxUnavailable=0, maxSurge=0)
+            limits = as_struct(limits, maxUnavailable=0, maxSurge=0)
         shown = {"Type": strategy["type"], "RollingUpdate": limits}
         yield not_supported("spec.updateStrategy", shown, ("RollingUpdate", "OnDelete"))
 
@@ -119,7 +120,7 @@ def _warnings(daemon_set: Object, old: Object | None) -> Iterable[str]:
 
 def _node_selector(daemon_set: Object, _: float) -> str:
     pod = daemon_set["spec"]["template"]["spec"]
-    return workloads.labels_text(pod.get("nodeSelector")) or "<none>"
+    return labels_text(pod.get("nodeSelector")) or "<none>"
 
 
 V1 = Rules(

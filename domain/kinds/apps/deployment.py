@@ -6,6 +6,7 @@ from ...objects.paths import carry
 from .. import workloads
 from ..checks import at_most_100_percent, int_or_percent
 from ..core.pods.defaults import POD_SPEC_DEFAULTS
+from ..layouts import as_struct
 from ..rules import Facet, Occasion, Rules
 from ..tables import AGE, NAME, Table
 from .rollouts import is_zero
@@ -29,7 +30,7 @@ def _validate_strategy(strategy: Object) -> Errors:
             yield from _validate_limits(strategy["rollingUpdate"], path)
     elif strategy["type"] != "Recreate":
         if limits is not None:
-            limits = workloads.as_struct(limits, maxUnavailable=0, maxSurge=0)
+            limits = as_struct(limits, maxUnavailable=0, maxSurge=0)
         shown = {"Type": strategy["type"], "RollingUpdate": limits}
         yield not_supported("spec.strategy", shown, ("Recreate", "RollingUpdate"))
     elif limits is not None:

@@ -11,6 +11,7 @@ from ..checks import each, named, one_of
 from ..core.pods.defaults import POD_SPEC_DEFAULTS
 from ..core.pods.template import validate_pod_template
 from ..core.volumes.claims import CLAIM_DEFAULTS, claim_spec_warnings, validate_claim_spec
+from ..layouts import as_struct, selector_in_order
 from ..rules import Facet, Occasion, Rules, spec
 from ..tables import AGE, NAME, Table
 
@@ -69,7 +70,7 @@ def _validate_strategy(strategy: Object, path: str) -> Errors:
         yield from workloads.validate_counts(rolling or {}, f"{path}.rollingUpdate", "partition")
         return
     if rolling is not None:
-        rolling = workloads.as_struct(rolling, partition=0, maxUnavailable=None)
+        rolling = as_struct(rolling, partition=0, maxUnavailable=None)
     if strategy["type"] != "OnDelete":
         shown = {"Type": strategy["type"], "RollingUpdate": rolling}
         yield invalid(path, shown, "must be 'RollingUpdate' or 'OnDelete'")
@@ -97,7 +98,7 @@ def _validate_template(spec: Object) -> Errors:
     yield from workloads.validate_selector(selector, "statefulset")
     selected = workloads.selects(selector, workloads.template_labels(spec))
     if selected is None:
-        yield invalid("spec.selector", workloads.shown_selector(selector), "")
+        yield invalid("spec.selector", selector_in_order(selector), "")
     else:
         if not selected:
             yield from workloads.unselected(spec)

@@ -13,7 +13,7 @@ from ...objects.paths import dig, put, without
 from ...objects.quantity import parse_quantity
 from ...objects.times import format_moment, parse_moment
 from ...objects.wording import show
-from ..workloads import as_struct
+from ..layouts import as_struct
 
 _METRICS, _CURRENT, _CONDITIONS, _BEHAVIOR = ANNOTATIONS = tuple(
     f"autoscaling.alpha.kubernetes.io/{name}"

@@ -6,6 +6,7 @@ from ...objects.field_errors import Errors, invalid, not_supported, required
 from ...objects.paths import dig
 from .. import workloads
 from ..checks import named, one_of
+from ..layouts import selector_in_order
 from ..rules import Facet, Rules, spec
 from ..tables import AGE, NAME, Column, Table, since
 from .job_spec import JOB_SPEC_DEFAULTS, job_warnings, validate_job_spec
@@ -34,7 +35,7 @@ def _validate_job(job: Object) -> Errors:
     path = "spec.jobTemplate.spec"
     yield from validate_job_spec(job, path)
     if "selector" in job:
-        shown = workloads.shown_selector(job["selector"])
+        shown = selector_in_order(job["selector"])
         yield invalid(f"{path}.selector", shown, "`selector` will be auto-generated")
     if job.get("manualSelector"):
         yield not_supported(f"{path}.manualSelector", True, ("nil", "false"))

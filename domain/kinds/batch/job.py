@@ -7,6 +7,7 @@ from ...objects.metadata import validate_label_selector
 from ...objects.paths import carry, dig, put
 from ...objects.times import parse_time
 from .. import workloads
+from ..layouts import selector_in_order
 from ..rules import Facet, Occasion, Rules, spec
 from ..tables import AGE, NAME, Column, Table, since
 from . import job_status
@@ -84,7 +85,7 @@ def _validate_generated_selector(job: Object, old: Object | None) -> Errors:
         elif labels[key] != value:
             yield invalid(path, workloads.shown_labels(labels), detail)
     if workloads.selects(selector, expected) is False:
-        shown = workloads.shown_selector(selector)
+        shown = selector_in_order(selector)
         yield invalid("spec.selector", shown, "`selector` not auto-generated")
 
 

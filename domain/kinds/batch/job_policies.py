@@ -14,7 +14,7 @@ from ...objects.field_errors import (
 )
 from ...objects.wording import Verbatim, quote
 from ..checks import each, most_items, named, one_of, repeated
-from ..workloads import as_struct
+from ..layouts import as_struct
 from .indexes import parse_indexes
 
 _MOST_RULES, _MOST_EXIT_CODES, _MOST_INDEX_BYTES = 20, 255, 64 * 1024

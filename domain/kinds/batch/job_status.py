@@ -7,7 +7,8 @@ from ...objects.field_errors import Errors, FieldError, duplicate, invalid, requ
 from ...objects.times import ZERO_TIME
 from ...objects.wording import Verbatim
 from ..checks import each, repeated
-from ..workloads import as_struct, validate_counts
+from ..layouts import as_struct
+from ..workloads import validate_counts
 from .indexes import first_shared, parse_indexes
 
 COMPLETE, FAILED = "Complete", "Failed"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from ...json_types import Object
 from ...objects.paths import dig
 from ..rules import Rules
-from ..tables import NAME, Column, Table
+from ..tables import NAME, Column, Table, labels_text
 from ..workloads import is_new_generation, with_enabled_pod_fields
 from .pods.changes import by_value
 from .pods.defaults import POD_SPEC_DEFAULTS
@@ -28,8 +28,7 @@ def _of_containers(key: str) -> Callable[[Object, float], str]:
 
 
 def _labels(holder: Object, _: float) -> str:
-    labels = dig(holder, "template", "metadata", "labels") or {}
-    return ",".join(sorted(f"{key}={value}" for key, value in labels.items())) or "<none>"
+    return labels_text(dig(holder, "template", "metadata", "labels")) or "<none>"
 
 
 V1 = Rules(

@@ -8,7 +8,7 @@ from ...objects.paths import put
 from .. import workloads
 from ..checks import present
 from ..rules import Facet, Rules, Scaling, spec
-from ..tables import AGE, NAME, Column, Table
+from ..tables import AGE, NAME, Column, Table, labels_text
 from .pods.defaults import POD_SPEC_DEFAULTS
 from .pods.template import validate_pod_template
 
@@ -47,7 +47,7 @@ def _warnings(controller: Object, old: Object | None) -> Iterable[str]:
 
 
 def _selector(controller: Object) -> str:
-    return workloads.labels_text(controller["spec"].get("selector"))
+    return labels_text(controller["spec"].get("selector"))
 
 
 V1 = Rules(

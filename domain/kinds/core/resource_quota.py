@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, invalid, required
+from ..layouts import as_struct
 from ..rules import Facet, Rules
 from ..tables import AGE, NAME, Column, Table
-from ..workloads import as_struct
 from .pods.resources import (
     CPU_AND_MEMORY,
     is_standard,

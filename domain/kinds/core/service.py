@@ -7,7 +7,7 @@ from ...objects.paths import put
 from .. import load_balancers
 from ..checks import one_of
 from ..rules import Facet, Rules, text_at
-from ..tables import AGE, NAME, Column, Table
+from ..tables import AGE, NAME, Column, Table, labels_text
 from .services import traits
 from .services.defaults import SERVICE_DEFAULTS
 from .services.updates import without_leftovers
@@ -60,8 +60,7 @@ def _ports(service: Object, _: float) -> str:
 
 
 def _selector(service: Object, _: float) -> str:
-    pairs = service["spec"].get("selector", {}).items()
-    return ",".join(sorted(f"{key}={value}" for key, value in pairs)) or "<none>"
+    return labels_text(service["spec"].get("selector")) or "<none>"
 
 
 V1 = Rules(

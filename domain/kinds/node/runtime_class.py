@@ -11,9 +11,9 @@ from ..checks import each, named, repeated
 from ..core.pods.resources import validate_requirements
 from ..core.pods.tolerations import validate_tolerations
 from ..core.pods.warnings import DEPRECATED_NODE_LABELS
+from ..layouts import as_struct
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
-from ..workloads import as_struct
 
 _IDENTITY = {"key": "", "operator": "", "value": "", "effect": ""}
 

@@ -5,9 +5,10 @@ from ...objects import names
 from ...objects.field_errors import Errors, invalid
 from ...objects.metadata import validate_label_selector
 from ..checks import at_most_100_percent, int_or_percent, one_of, validate_conditions
+from ..layouts import as_struct, selector_in_order
 from ..rules import Facet, Rules, spec
 from ..tables import AGE, NAME, Column, Table
-from ..workloads import as_struct, count_column, shown_selector, validate_counts
+from ..workloads import count_column, validate_counts
 
 _EVICTION = "unhealthyPodEvictionPolicy"
 
@@ -16,7 +17,7 @@ def _validate(budget: Object) -> Errors:
     spec = budget["spec"]
     if "minAvailable" in spec and "maxUnavailable" in spec:
         fields = dict.fromkeys(("minAvailable", "selector", "maxUnavailable", _EVICTION))
-        shown = as_struct({**spec, "selector": shown_selector(spec.get("selector"))}, **fields)
+        shown = as_struct({**spec, "selector": selector_in_order(spec.get("selector"))}, **fields)
         yield invalid("spec", shown, "minAvailable and maxUnavailable cannot be both set")
     for key in ("minAvailable", "maxUnavailable"):
         yield from int_or_percent(f"spec.{key}", spec.get(key))

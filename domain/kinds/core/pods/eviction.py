@@ -8,8 +8,8 @@ from ....json_types import Object
 from ....objects import status
 from ....objects.labels import selector_from_object
 from ....objects.status import Status, Subject
-from ...conditions import with_condition
-from .conditions import holds, pod_condition
+from ...conditions import holds, with_condition
+from .conditions import pod_condition
 
 _BUDGET = Subject("policy", "poddisruptionbudget")
 _MOST_UNCONFIRMED = 2000

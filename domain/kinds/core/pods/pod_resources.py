@@ -5,6 +5,7 @@ from ....objects import names
 from ....objects.field_errors import Errors, duplicate, forbidden, invalid, required
 from ....objects.paths import dig
 from ...checks import each, named
+from ...layouts import laid_out
 from .resources import (
     HUGE_PAGES,
     Side,
@@ -13,7 +14,6 @@ from .resources import (
     validate_pod_resource_name,
     validate_requirements,
 )
-from .spelling import spelled
 
 _CLAIM_SOURCES = ("resourceClaimName", "resourceClaimTemplateName")
 
@@ -37,7 +37,7 @@ def _claim_source(claim: Object, path: str) -> Errors:
     if len(given) != 1:
         one, other = (f"`{key}`" for key in _CLAIM_SOURCES)
         both = f"at most one of {one} or {other} may be specified"
-        shown = spelled(claim, ("name", *_CLAIM_SOURCES))
+        shown = laid_out(claim, dict.fromkeys(("name", *_CLAIM_SOURCES)))
         yield invalid(path, shown, both if given else f"must specify one of: {one}, {other}")
     for key in given:
         yield from named(f"{path}.{key}", claim[key], names.dns_subdomain)

@@ -6,26 +6,32 @@ from collections.abc import Callable, Iterable
 from ....json_types import Json, Object
 from ....objects.field_errors import Errors, duplicate, invalid, required, too_long
 from ...checks import each, in_range, one_of, repeated
+from ...layouts import Layout, laid_out
 from ..volumes.file_paths import descending
-from .spelling import spelled
 
 LARGEST_ID = 2**31 - 1
 _PROFILE_TYPES = ("Localhost", "RuntimeDefault", "Unconfined")
 _LONGEST_PROFILE = 4095
-_CONTAINER_FIELDS = (
-    "capabilities",
-    "privileged",
-    "seLinuxOptions",
-    "windowsOptions",
-    "runAsUser",
-    "runAsGroup",
-    "runAsNonRoot",
-    "readOnlyRootFilesystem",
-    "allowPrivilegeEscalation",
-    "procMount",
-    "seccompProfile",
-    "appArmorProfile",
-)
+_PROFILE: Layout = {"type": "", "localhostProfile": None}
+_CONTAINER_CONTEXT: Layout = {
+    "capabilities": {"add": None, "drop": None},
+    "privileged": None,
+    "seLinuxOptions=SELinuxOptions": {"user": "", "role": "", "type": "", "level": ""},
+    "windowsOptions": {
+        "gmsaCredentialSpecName=GMSACredentialSpecName": None,
+        "gmsaCredentialSpec=GMSACredentialSpec": None,
+        "runAsUserName": None,
+        "hostProcess": None,
+    },
+    "runAsUser": None,
+    "runAsGroup": None,
+    "runAsNonRoot": None,
+    "readOnlyRootFilesystem": None,
+    "allowPrivilegeEscalation": None,
+    "procMount": None,
+    "seccompProfile": _PROFILE,
+    "appArmorProfile": _PROFILE,
+}
 _SYSCTL_PART = "[a-z0-9]([-_a-z0-9]*[a-z0-9])?"
 _SYSCTL = rf"^({_SYSCTL_PART}[\./])*{_SYSCTL_PART}$"
 _IPC_SYSCTLS = r"kernel\.(sem|shm(all|max|mni|_rmid_forced)?|msg(max|mnb|mni)?)|fs\.mqueue\..*"
@@ -56,7 +62,7 @@ def _seccomp(profile: Object, path: str) -> Errors:
     file, at = profile.get("localhostProfile"), f"{path}.localhostProfile"
     if profile["type"] != "Localhost":
         if file is not None:
-            shown = spelled(profile, ("type", "localhostProfile"))
+            shown = laid_out(profile, _PROFILE)
             yield invalid(at, shown, "can only be set when seccomp type is Localhost")
     elif file is None:
         yield required(at, "must be set when seccomp type is Localhost")
@@ -119,7 +125,7 @@ def validate_container_context(context: Object, path: str, spec: Object) -> Erro
         conflicts += ["`capabilities.Add` CAP_SYS_ADMIN"] * added.count("CAP_SYS_ADMIN")
         for conflict in conflicts:
             detail = f"cannot set `allowPrivilegeEscalation` to false and {conflict}"
-            yield invalid(path, spelled(context, _CONTAINER_FIELDS), detail)
+            yield invalid(path, laid_out(context, _CONTAINER_CONTEXT), detail)
     yield from _fields(context, path, ("windowsOptions", "appArmorProfile"))
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ....json_types import Object
 from ....objects.paths import dig
+from ...conditions import holds
 from ...tables import since
-from .conditions import holds
 from .resources import is_sidecar
 
 FINISHED = ("Succeeded", "Failed")

@@ -5,6 +5,7 @@ from ....objects.field_errors import Errors, forbidden, invalid
 from ....objects.paths import carry, dig, put, without
 from ....objects.wording import quote
 from ...checks import between_message, each, present
+from ...layouts import NODE_SELECTOR_TERM, laid_out
 from ...rules import Occasion, with_old_metadata
 from .annotations import validate_annotations_update
 from .changes import difference, equivalent
@@ -12,7 +13,6 @@ from .containers import validate_image_spacing
 from .creation import is_static, validate_own_annotations, validate_pod
 from .features import without_disabled_fields
 from .placement import REQUIRED
-from .spelling import spelled_node_term
 from .tolerations import validate_tolerations
 
 _LISTS = ("containers", "initContainers")
@@ -94,12 +94,12 @@ def _narrowing(spec: Object, before: Object) -> Errors:
     path = ".".join(("spec", *_TERMS))
     if old_terms and len(terms) != len(old_terms):
         detail = "no additions/deletions to non-empty NodeSelectorTerms list are allowed"
-        yield invalid(path, list(map(spelled_node_term, terms)) or None, detail)
+        yield invalid(path, laid_out(terms, NODE_SELECTOR_TERM) or None, detail)
         return
     for (at, term), old_term in zip(each(path, terms), old_terms, strict=False):
         if not _extends(term, old_term):
             detail = "only additions are allowed (no mutations or deletions)"
-            yield invalid(at, spelled_node_term(term), detail)
+            yield invalid(at, laid_out(term, NODE_SELECTOR_TERM), detail)
 
 
 def _extends(term: Object, old: Object) -> bool:
