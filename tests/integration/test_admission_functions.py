@@ -14,12 +14,6 @@ from support.admission import config_map, deployment, pod, widget, widget_defini
 from support.fakes import PATIENCE, FakeApi
 
 
-@pytest.fixture
-def cluster():
-    with kubeling.Cluster() as made:
-        yield made
-
-
 def refusal(write, *arguments):
     with pytest.raises(ApiError) as raised:
         write(*arguments)

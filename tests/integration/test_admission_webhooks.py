@@ -27,12 +27,6 @@ BOTH = pytest.mark.parametrize("phase", ["Mutating", "Validating"])
 
 
 @pytest.fixture
-def cluster():
-    with kubeling.Cluster() as made:
-        yield made
-
-
-@pytest.fixture
 def server():
     with WebhookServer() as serving:
         yield serving

@@ -10,12 +10,6 @@ import kubeling
 PODS = "/api/v1/namespaces/default/pods"
 
 
-@pytest.fixture
-def cluster():
-    with kubeling.Cluster() as cluster:
-        yield cluster
-
-
 def pod(name, **spec):
     spec = {"containers": [{"name": "app", "image": "app:1"}], **spec}
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}

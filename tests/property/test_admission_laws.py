@@ -10,6 +10,7 @@ from kubeling.domain.admission.replies import read_reply
 from kubeling.domain.admission.reviews import operations_of, review_of, verdict_of
 from support.admission import rule
 from support.json_values import json_values
+from support.strategies import some
 
 VERSIONS = ["v1", "apps/v1", "apps/v2"]
 EVERYTHING = rule("*/*", scope="*")
@@ -21,10 +22,6 @@ targets = st.builds(
     ),
 )
 labels = st.dictionaries(st.sampled_from("ab"), st.sampled_from("xy"))
-
-
-def some(*choices):
-    return st.lists(st.sampled_from(choices), min_size=1, max_size=3)
 
 
 rules = st.fixed_dictionaries(

@@ -12,12 +12,9 @@ from kubeling.domain.kinds.core.pods.changes import equivalent
 from kubeling.domain.kinds.core.pods.features import without_disabled_fields
 from kubeling.domain.kinds.core.pods.resources import amount, containers_total, qos_class
 from kubeling.domain.kinds.core.pods.tolerations import covers, merge_tolerations
+from support.strategies import some_of
 
 NOW = "2001-02-03T04:05:06Z"
-
-
-def some_of(required=None, **fields):
-    return st.fixed_dictionaries(required or {}, optional=fields)
 
 
 def amounts(cpu, memory):

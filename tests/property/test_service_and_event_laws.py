@@ -17,6 +17,7 @@ from kubeling.domain.kinds.core.services.allocation import (
 from kubeling.domain.kinds.events import event
 from kubeling.domain.schema.library import TypeLibrary
 from kubeling.domain.schema.typed import Compiler
+from support.strategies import some_of
 
 LIBRARY = TypeLibrary(PackagedSchemas().digest)
 SMALL = parse_cidr("192.0.2.0/27")
@@ -26,10 +27,6 @@ HOSTS = [f"192.0.2.{number}" for number in range(1, 31)]
 def reader(type_, defaults):
     read = Compiler(LIBRARY, defaults).reader(type_)
     return lambda value: read(value, [])
-
-
-def some_of(**fields):
-    return st.fixed_dictionaries({}, optional=fields)
 
 
 def named_ports(ports):

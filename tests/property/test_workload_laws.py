@@ -11,10 +11,7 @@ from kubeling.domain.kinds.autoscaling import round_trip
 from kubeling.domain.kinds.batch.indexes import first_shared, parse_indexes
 from kubeling.domain.kinds.batch.schedules import schedule_problem
 from support.json_values import json_values
-
-
-def some_of(**fields):
-    return st.fixed_dictionaries({}, optional=fields)
+from support.strategies import some_of
 
 
 def all_of(**fields):

@@ -2,6 +2,8 @@
 
 from hypothesis import strategies as st
 
+from .strategies import some
+
 RBAC = "rbac.authorization.k8s.io/v1"
 
 
@@ -41,21 +43,17 @@ def access_review(spec):
     return {"apiVersion": "authorization.k8s.io/v1", "kind": "SubjectAccessReview", "spec": spec}
 
 
-def _some(*choices, least=1):
-    return st.lists(st.sampled_from(choices), min_size=least, max_size=3)
-
-
-_VERBS = _some("get", "list", "*")
+_VERBS = some("get", "list", "*")
 resource_rules = st.fixed_dictionaries(
     {
         "verbs": _VERBS,
-        "apiGroups": _some("", "apps", "*"),
-        "resources": _some("pods", "pods/log", "pods/*", "jobs", "*", "*/log", "*/*"),
+        "apiGroups": some("", "apps", "*"),
+        "resources": some("pods", "pods/log", "pods/*", "jobs", "*", "*/log", "*/*"),
     },
-    optional={"resourceNames": _some("a", "b", "*", "")},
+    optional={"resourceNames": some("a", "b", "*", "")},
 )
 path_rules = st.fixed_dictionaries(
-    {"verbs": _VERBS, "nonResourceURLs": _some("/a", "/a/*", "/a*", "/a**", "/*/b", "*")}
+    {"verbs": _VERBS, "nonResourceURLs": some("/a", "/a/*", "/a*", "/a**", "/*/b", "*")}
 )
 rules = resource_rules | path_rules
 
