@@ -12,7 +12,8 @@ import pytest
 from e2e.differential.servers import Embedded, Remote
 
 from support import admission
-from support.admission import config_map, configuration, deployment, pod, rule, widget
+from support.admission import configuration, pod, rule, widget
+from support.objects import config_map, deployment
 from support.webhooks import Reply, WebhookServer, answer, closed_port, patching
 
 REGISTRATION = "/apis/admissionregistration.k8s.io/v1"

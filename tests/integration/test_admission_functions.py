@@ -10,8 +10,9 @@ import pytest
 
 import kubeling
 from kubeling import ApiError, Mutator, Validator
-from support.admission import config_map, deployment, pod, widget, widget_definition
+from support.admission import pod, widget, widget_definition
 from support.fakes import PATIENCE, FakeApi
+from support.objects import config_map, deployment
 
 
 def refusal(write, *arguments):

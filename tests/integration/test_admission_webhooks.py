@@ -12,7 +12,6 @@ import kubeling
 from kubeling import ApiError
 from support.admission import (
     binding,
-    config_map,
     configuration,
     policy,
     rule,
@@ -21,6 +20,7 @@ from support.admission import (
     widget_definition,
 )
 from support.fakes import PATIENCE, json_response
+from support.objects import config_map
 from support.webhooks import SERVICE, SERVICE_NAME, Reply, WebhookServer, answer, patching
 
 BOTH = pytest.mark.parametrize("phase", ["Mutating", "Validating"])

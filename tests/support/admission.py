@@ -45,21 +45,9 @@ def _named(kind, name, **content):
     return {"apiVersion": GROUP, "kind": kind, "metadata": {"name": name}, **content}
 
 
-def config_map(name="a", labels=None, **data):
-    metadata = {"name": name} | ({"labels": labels} if labels else {})
-    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}
-
-
 def pod(name="a"):
     spec = {"containers": [{"name": "app", "image": "app:1"}]}
     return {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": spec}
-
-
-def deployment(name="a"):
-    labels = {"app": name}
-    template = {"metadata": {"labels": labels}, "spec": pod()["spec"]}
-    spec = {"selector": {"matchLabels": labels}, "template": template}
-    return {"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": name}, "spec": spec}
 
 
 def widget_definition():

@@ -7,7 +7,7 @@ import kubeling
 CONFIG_MAPS = "/api/v1/namespaces/default/configmaps"
 
 
-def config_map(name, labels=None, namespace=None, **data):
+def config_map(name="a", labels=None, namespace=None, **data):
     metadata = {"name": name, "labels": labels, "namespace": namespace}
     metadata = {key: value for key, value in metadata.items() if value}
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}
@@ -17,7 +17,7 @@ def namespace(name):
     return {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
 
 
-def deployment(name, *containers):
+def deployment(name="a", *containers):
     containers = list(containers) or [{"name": "app", "image": "app:1"}]
     template = {"metadata": {"labels": {"app": name}}, "spec": {"containers": containers}}
     spec = {"selector": {"matchLabels": {"app": name}}, "template": template}

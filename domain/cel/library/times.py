@@ -1,4 +1,8 @@
-"""Timestamps and durations."""
+"""Timestamps and durations.
+
+A named time zone is looked up in the machine's database, as kube-apiserver does it. That is the one
+place where the domain reads a file: offsets, unlike a CronJob's zone names, are too many to carry.
+"""
 
 import re
 from collections.abc import Callable, Iterator
