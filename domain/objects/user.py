@@ -27,3 +27,4 @@ class User:
 
 ADMINISTRATOR = User("admin", ("system:masters", "system:authenticated"), uid="admin")
 API_SERVER = User("system:apiserver", ("system:authenticated", "system:masters"))
+API_SERVER_MANAGER = "kube-apiserver"  # owns the fields that the server writes for itself

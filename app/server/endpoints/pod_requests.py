@@ -13,7 +13,7 @@ from ....domain.objects.field_errors import invalid
 from ....domain.objects.names import path_segment
 from ....domain.objects.paths import put
 from ....domain.objects.status import Subject
-from ....domain.objects.user import API_SERVER
+from ....domain.objects.user import API_SERVER, API_SERVER_MANAGER
 from ....domain.objects.wording import join_problems, quote
 from ....domain.patch.managers import track_update
 from ....domain.routing.options import WriteOptions, delete_options
@@ -36,7 +36,6 @@ _DONE = orjson.dumps(
 )
 _BINDING = Subject("", "pods/binding")
 _UNSAFE = "ignoreStoreReadErrorWithClusterBreakingPotential"
-_OWN_MANAGER = "kube-apiserver"
 
 
 def _admitted(call: Call, type_: ResourceType) -> Attempt:
@@ -146,10 +145,10 @@ def _charge(call: Call, budget: Object, *, dry_run: bool) -> None:
         return
     type_ = plane.catalog.type("policy/v1", "poddisruptionbudgets")
     own = Call(plane, API_SERVER, type_, call.namespace, budget["metadata"]["name"], "status")
-    writer = view_of(own).writer(_OWN_MANAGER)
+    writer = view_of(own).writer(API_SERVER_MANAGER)
 
     def propose(live: Object) -> Proposal:
         charged = or_refuse(eviction.charge(live, call.name, plane.now()))
         return Proposal(track_update(writer, live, charged, None))
 
-    pipeline.update(own, WriteOptions(_OWN_MANAGER), propose)
+    pipeline.update(own, WriteOptions(API_SERVER_MANAGER), propose)

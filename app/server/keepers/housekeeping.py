@@ -10,7 +10,7 @@ from contextlib import suppress
 from ....domain.json_types import Object
 from ....domain.objects.deletion import is_released
 from ....domain.objects.paths import with_metadata
-from ....domain.objects.user import API_SERVER
+from ....domain.objects.user import API_SERVER, API_SERVER_MANAGER
 from ....domain.patch.managers import track_update
 from ..call import Call
 from ..catalog.resource_type import ResourceType
@@ -18,13 +18,13 @@ from ..plane import Plane
 from ..store.store import NotStored, Stale
 from ..verbs.views import view_of
 
-_MANAGER = "kube-apiserver"
-
 
 def _tracked(
     plane: Plane, type_: ResourceType, subresource: str, old: Object, new: Object
 ) -> Object:
-    writer = view_of(Call(plane, API_SERVER, type_, subresource=subresource)).writer(_MANAGER)
+    writer = view_of(Call(plane, API_SERVER, type_, subresource=subresource)).writer(
+        API_SERVER_MANAGER
+    )
     return track_update(writer, old, new, None)
 
 
