@@ -62,10 +62,6 @@ class File(Protocol):
         """Whether its text is not the journal's own."""
 
     @property
-    def is_new(self) -> bool:
-        """Whether this opening is the first to see that text."""
-
-    @property
     def has_uid(self) -> bool:
         """Whether the text has a UID, as all that a server wrote does. Known once it is read."""
 

@@ -51,6 +51,7 @@ class Lock:
         self._refusal: OSError | None = None
         self._close: finalize[[int], Lock] | None = None
         self._signed = False
+        self._identity: os.stat_result | None = None
         self._on_folder = sys.platform != "win32" and store.is_dir()
         while not self._close and not self._refusal:
             self._acquire()
@@ -103,6 +104,15 @@ class Lock:
                 os.close(descriptor)
             self._signed = True
 
+    def pin(self) -> None:
+        """From now on, the store is what its path leads to at this moment."""
+        self._identity = self._store.stat()
+
+    def _is_in_place(self) -> bool:
+        with suppress(FileNotFoundError):
+            return not self._identity or os.path.samestat(self._identity, self._store.stat())
+        return False
+
     @property
     def is_held(self) -> bool:
         return self._close is not None and self._close.alive
@@ -112,13 +122,16 @@ class Lock:
             raise OSError(self._refusal.errno, self._refusal.strerror, str(self._store))
         if not self.is_held:
             raise OSError(f"{self._store} is not open in this process")
+        if not self._is_in_place():  # a write would be lost, or meet those of another owner
+            raise OSError(f"{self._store} has been removed or replaced since it was opened")
 
     def abandon(self) -> None:
         if self._close:
             self._close()
 
     def release(self) -> None:
-        if self.is_held and (self._signed or not self._on_folder):
+        is_ours = not self._on_folder or (self._signed and self._is_in_place())
+        if self.is_held and is_ours:
             if sys.platform == "win32":  # it removes no file that is open
                 self.abandon()
             with suppress(OSError):

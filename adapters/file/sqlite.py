@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -39,17 +39,23 @@ SELECT api_group, plural, namespace, name, revision, checksum, CAST(body AS BLOB
 """
 
 
+def _checksum(key: Iterable[str], revision: int, body: bytes) -> int:
+    return crc32(body, crc32("".join(f"{each}/" for each in (*key, revision)).encode()))
+
+
 class SqliteJournal:
     def __init__(self, path: Path) -> None:
         self._path = path = Path(os.path.realpath(path))
         if path.exists() and not path.is_file():
             raise foreign(path, "it is a folder" if path.is_dir() else "it is not a plain file")
         make_folders(path.parent)
+        self._log = path.with_name(f"{path.name}-wal")
         self._database: sqlite3.Connection | None = None
         self.lock = Lock(path, path.with_name(f"{path.name}-lock"))
         try:
             self.lock.sign()
             self._check_header()
+            self.lock.pin()
             with self._explained():
                 self._connect()
         except BaseException:
@@ -58,7 +64,9 @@ class SqliteJournal:
 
     def _check_header(self) -> None:
         """SQLite may write to a file that it opens, so it gets only those that are ours."""
-        path = self._path
+        path, log = self._path, self._log
+        if path.exists() and not path.stat().st_size and log.exists() and log.stat().st_size:
+            raise damaged(path, f"it is empty, but {log.name} holds writes")
         if not path.exists() or not path.stat().st_size:
             self.lock.require()
             os.close(open_plain(path, os.O_WRONLY | os.O_CREAT))
@@ -78,8 +86,7 @@ class SqliteJournal:
     def _connect(self) -> None:
         address = self._path.as_uri()
         if not self.lock.is_held:  # the folder is read-only
-            has_log = self._path.with_name(f"{self._path.name}-wal").exists()
-            address += "?mode=ro" if has_log else "?immutable=1"
+            address += "?mode=ro" if self._log.exists() else "?immutable=1"
         database = self._database = sqlite3.connect(
             address, uri=True, isolation_level=None, check_same_thread=False
         )
@@ -111,7 +118,7 @@ class SqliteJournal:
             if not isinstance(newest, int):
                 raise damaged(self._path, "the table last_removal holds no revision")
             for *names, revision, checksum, body in self._database.execute(_ALL):
-                if crc32(body) != checksum or not isinstance(revision, int):
+                if not isinstance(revision, int) or _checksum(names, revision, body) != checksum:
                     what = "/".join(str(name) for name in names if name)
                     raise damaged(self._path, f"the entry {what} does not match its checksum")
                 entries[Key(*names)] = body
@@ -124,7 +131,8 @@ class SqliteJournal:
         assert database
         with self._explained():
             if body is not None:
-                database.execute(_PUT, (*change.key, change.revision, crc32(body), body.decode()))
+                checksum = _checksum(change.key, change.revision, body)
+                database.execute(_PUT, (*change.key, change.revision, checksum, body.decode()))
                 return
             with database:
                 database.execute("BEGIN IMMEDIATE")

@@ -32,6 +32,7 @@ def test_the_journal_holds_these_entries_and_no_others(sample):
     assert sorted(key.name for key in snapshot.entries if not key.plural) == [
         "cluster",
         "signing-key",
+        "startup",
     ]
     found = sorted((key.plural, key.name) for key in snapshot.entries if key.plural)
     assert found == sorted(tuple(target.split("/")[-2:]) for target in expected["objects"])

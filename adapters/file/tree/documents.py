@@ -95,12 +95,12 @@ def body_of(obj: Object, seen: Seen) -> bytes:
 class ObjectFile:
     """A file as it was when the tree was opened. One that is known is parsed only on demand."""
 
-    __slots__ = ("_document", "_parsed", "_seen", "has_uid", "is_foreign", "is_new")
+    __slots__ = ("_document", "_parsed", "_seen", "has_uid", "is_foreign")
 
     def __init__(self, document: Document, seen: Seen, parsed: Object | None = None) -> None:
         self._document, self._seen = document, seen
         self._parsed = None if parsed is None else self._body(parsed)
-        self.is_foreign, self.is_new = seen.is_foreign, parsed is not None
+        self.is_foreign = seen.is_foreign
 
     def _body(self, obj: Object) -> bytes:
         self.has_uid = bool(obj["metadata"].get("uid"))
@@ -119,7 +119,6 @@ class RawFile(NamedTuple):
     body: bytes = b""
     problem: str = ""
     is_foreign: bool = False
-    is_new: bool = False
     has_uid: bool = False
 
     def read(self) -> bytes:

@@ -51,6 +51,7 @@ class YamlTree:
             disk.make_folders(self._own)
         self.lock = Lock(root, self._own / "lock")
         try:
+            self.lock.pin()
             self.lock.sign()
             self._ledger = Ledger(self._own / "ledger", self._scratch)
             with suppress(OSError):
@@ -104,7 +105,6 @@ class YamlTree:
     def record(self, change: Change, /) -> str | None:
         self.lock.require()
         if not (disk.is_folder(self._own) and self._is_marked):
-            self._root.stat()  # a tree that has been removed is not begun again
             self._mark()
             self._is_marked = True
         self._ledger.catch_up()
@@ -203,9 +203,9 @@ class YamlTree:
             disk.put_file(file, text, self._scratch)
 
     def close(self) -> None:
-        if self.lock.is_held:
-            with suppress(OSError):
-                self._ledger.catch_up()
+        with suppress(OSError):
+            self.lock.require()
+            self._ledger.catch_up()
         self.lock.release()
 
     def __enter__(self) -> Self:

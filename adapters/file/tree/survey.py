@@ -36,6 +36,10 @@ def require_layout(root: Path) -> None:
             if not (is_version and entry.is_dir(follow_symlinks=False)):
                 stray = Path(entry.path).relative_to(root)
                 raise foreign(root, f"it holds {stray}, which is no <group>/<version> folder")
+            below = listing(entry.path)
+            if below and all(each.is_file(follow_symlinks=False) for each in below):
+                stray = Path(below[0].path).relative_to(root)
+                raise foreign(root, f"it holds {stray}, where a resource's folder belongs")
 
 
 def _claimed_revision(obj: Object) -> int:

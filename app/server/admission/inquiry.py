@@ -79,7 +79,8 @@ class Inquiry:
         if not self.call.plane.has_namespaces:
             name = self.call.namespace
             metadata = {"name": name, "labels": {"kubernetes.io/metadata.name": name}}
-            return {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}
+            state = {"spec": {"finalizers": ["kubernetes"]}, "status": {"phase": "Active"}}
+            return {"apiVersion": "v1", "kind": "Namespace", "metadata": metadata} | state
         found = self.call.plane.find("namespaces", self.call.namespace)
         if found is None:
             raise Refused(status.not_found(Subject("", "namespaces"), self.call.namespace))

@@ -24,10 +24,12 @@ _CONCERNS = {
 
 
 def mend(plane: Plane, store: "DurableStore") -> None:
-    namespaces, store.new_namespaces = store.new_namespaces, []
-    for name in namespaces:
-        if plane.has_namespaces and not store.get("namespaces", "", name):
+    for name in store.named_namespaces if plane.has_namespaces else ():
+        if not store.get("namespaces", "", name):
             _add_namespace(plane, name)
+    if not store.has_failed:
+        store.named_namespaces = []
+        store.note_hybrid(not plane.has_namespaces)
     for module, resources in _CONCERNS.items():
         if not store.written.isdisjoint(resources):
             try:
@@ -37,7 +39,7 @@ def mend(plane: Plane, store: "DurableStore") -> None:
 
 
 def _add_namespace(plane: Plane, name: str) -> None:
-    """Objects that were put in a folder by hand could not be changed without it."""
+    """Objects that a person or a hybrid has put there could not be changed without it."""
     from ....domain.kinds import preparation
     from ....domain.kinds.rules import Occasion
     from ....domain.objects.names import dns_label

@@ -4,7 +4,7 @@ Writers take turns at the journal under a lock of their own, so readers never wa
 the journal held is decoded when its resource is first used, and not before its type is served.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from threading import Lock, local
 from typing import TYPE_CHECKING
@@ -18,14 +18,14 @@ from ....ports.journal import Change, File, Files, Journal, Key
 from ...log import logger
 from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
-from .origin import Origin, Startup, key_of, resource_of
+from .origin import CLUSTER, Origin, Startup, key_of, resource_of
 from .revival import revive
 from .store import Collection, NotStored, Stale, Store
 
 if TYPE_CHECKING:
     from ..plane import Plane
 
-_ORIGIN, _SIGNING_KEY = Key("", "", "", "cluster"), Key("", "", "", "signing-key")
+_HYBRID, _SIGNING_KEY = Key("", "", "", "hybrid"), Key("", "", "", "signing-key")
 _DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 _MOST_PROBLEMS_SHOWN = 10
 UNSAFE_NAME = "may not contain '\\' or NUL"
@@ -48,7 +48,7 @@ class DurableStore(Store):
         self.has_failed = False  # then a follow-up may be owed
         self._damaged: dict[str, dict[tuple[str, str], str]] = {}
         self._dormant: dict[str, dict[Key, bytes | File]] = {}
-        self._unsaved: dict[Key, bytes] = {}
+        self._unsaved: dict[Key, bytes | None] = {}
 
         entries = snapshot.entries
         files = entries.files if isinstance(entries, Files) else {}
@@ -61,19 +61,22 @@ class DurableStore(Store):
             if key.plural:
                 self._dormant.setdefault(resource_of(key), {})[key] = entry
         self.written = set(self._dormant)  # the resources that the journal has had a part in
-        self.new_namespaces = sorted({key.namespace for key in files if files[key].is_new} - {""})
         self._edited = {key for key, file in files.items() if file.is_foreign}
+        self._was_hybrid = _HYBRID in (files or entries)
+        # Nobody has checked that these exist.
+        unchecked = entries if self._was_hybrid else self._edited
+        self.named_namespaces = sorted({key.namespace for key in unchecked} - {""})
         self._signing_key = entries.get(_SIGNING_KEY)
 
         self._startup = Startup(self._catalog.built_ins.schemas.digest("startup"))
-        noted = entries.get(_ORIGIN)
-        before = Origin.decode(noted) if noted else Origin(plane.new_uid(), plane.now())
+        is_known = CLUSTER in (files or entries)
+        before = Origin.decode(entries) if is_known else Origin(plane.new_uid(), plane.now())
         self._origin = self._startup.reopened(before, files or entries, snapshot.revision)
         self.written.update(map(resource_of, before.changed | before.deleted))
         revision = max(snapshot.revision, self._startup.last_revision(self._origin))
         super().__init__(self._records, revision, horizon=revision if snapshot.revision else 0)
-        if self._origin != before:
-            self._note(_ORIGIN, self._origin.encode())
+        is_on_record = is_known and revision == snapshot.revision
+        self._note_origin(self._origin, before.notes() if is_on_record else {})
 
     def _versions(self, resource: str) -> Sequence[ResourceType]:
         plural, _, group = resource.partition(".")
@@ -180,23 +183,34 @@ class DurableStore(Store):
             after = origin._replace(changed=origin.changed - key, deleted=origin.deleted | key)
             is_journaled = change.key in origin.changed
             revision = self.revision if is_journaled else change.revision
-            self._journal.record(Change(_ORIGIN, revision, after.encode()))
+            self._journal.record(Change(CLUSTER, revision, after.notes()[CLUSTER]))
             try:
                 warning = self._journal.record(change) if is_journaled else None
             except Exception:
-                self._note(_ORIGIN, origin.encode())
+                self._note({CLUSTER: origin.notes()[CLUSTER]})
                 raise
+            self._note_origin(after, {CLUSTER: after.notes()[CLUSTER]}, change.revision)
         else:
             after = origin._replace(changed=origin.changed | key, deleted=origin.deleted - key)
             warning = self._journal.record(change)
-            if after != origin:
-                self._note(_ORIGIN, after.encode(), change.revision)
+            self._note_origin(after, origin.notes(), change.revision)
         self._origin = after
         return warning
 
-    def _note(self, key: Key, body: bytes, revision: int = 0) -> None:
+    def _note_origin(self, origin: Origin, saved: dict[Key, bytes], revision: int = 0) -> None:
+        notes = origin.notes().items()
+        self._note({key: body for key, body in notes if body != saved.get(key)}, revision)
+
+    def note_hybrid(self, is_hybrid: bool) -> None:
+        """Whether objects may lie in namespaces that another cluster holds."""
+        with self._writing:
+            if is_hybrid != self._was_hybrid:
+                self._was_hybrid = is_hybrid
+                self._note({_HYBRID: b"{}" if is_hybrid else None})
+
+    def _note(self, notes: Mapping[Key, bytes | None], revision: int = 0) -> None:
         """A store that cannot be written to is still read, so this may wait for a later write."""
-        self._unsaved[key] = body
+        self._unsaved.update(notes)
         with suppress(Exception):
             self._save_notes(revision)
 
@@ -214,7 +228,7 @@ class DurableStore(Store):
             if self._signing_key is None:
                 self._signing_key = orjson.dumps({"key": fresh.hex()})
                 if self._is_open:
-                    self._note(_SIGNING_KEY, self._signing_key)
+                    self._note({_SIGNING_KEY: self._signing_key})
         return bytes.fromhex(orjson.loads(self._signing_key)["key"])
 
     def close(self) -> None:

@@ -1,11 +1,12 @@
 """What a durable cluster notes of itself, so that its start-up objects need not be journaled.
 
 Such an object is made again at each opening, the same each time, until it is changed or deleted.
-If a release brings other start-up objects, or a changed one's file is removed, they all get new
-revisions. Their UIDs follow from their names, so those stay.
+If a release brings other start-up objects, a changed one's file is removed, or git brings another
+`cluster` note, they all get new revisions. Their UIDs follow from their names, so those stay.
 """
 
 from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from ....domain.json_types import Object
 from ....domain.objects.identity import UID_BYTES, format_uid
 from ....domain.objects.paths import with_metadata
 from ....ports.journal import Key
+
+CLUSTER, STARTUP = Key("", "", "", "cluster"), Key("", "", "", "startup")
 
 
 def key_of(resource: str, namespace: str, name: str) -> Key:
@@ -35,23 +38,56 @@ class Origin(NamedTuple):
     deleted: frozenset[Key] = frozenset()
 
     @classmethod
-    def decode(cls, body: bytes) -> "Origin":
-        try:
-            note = orjson.loads(body)
-            startup = note["startup"]
-            lists = (frozenset(Key(*key) for key in startup[name]) for name in cls._fields[-2:])
-            origin = cls(note["uid"], note["created"], startup["edition"], startup["first"], *lists)
-            if [type(value) for value in origin[:4]] != [str, str, str, int]:
-                raise TypeError("a field has the wrong type")
-        except (KeyError, TypeError, ValueError) as error:
-            raise ValueError(f"the store's note `cluster` is damaged: {error!r}") from None
+    def decode(cls, notes: Mapping[Key, bytes]) -> "Origin":
+        """Numbers that were given beside another `cluster` note, or none, do not count."""
+        with _reading(CLUSTER):
+            note = orjson.loads(notes[CLUSTER])
+            origin = cls(note["uid"], note["created"], deleted=_keys(note["deleted"]))
+            _require_types(origin)
+        if STARTUP not in notes:
+            return origin
+        with _reading(STARTUP):
+            note = orjson.loads(notes[STARTUP])
+            if note["cluster"] == origin._digest():
+                changed = _keys(note["changed"])
+                origin = origin._replace(
+                    edition=note["edition"], first=note["first"], changed=changed
+                )
+                _require_types(origin)
         return origin
 
-    def encode(self) -> bytes:
-        startup: Object = {"edition": self.edition, "first": self.first}
-        startup["changed"] = sorted(map(list, self.changed))
-        startup["deleted"] = sorted(map(list, self.deleted))
-        return orjson.dumps({"uid": self.uid, "created": self.created, "startup": startup})
+    def notes(self) -> dict[Key, bytes]:
+        """What holds for every copy of the store, and what belongs to this one's history."""
+        lasting = {"uid": self.uid, "created": self.created, "deleted": _lists(self.deleted)}
+        numbering = {"cluster": self._digest(), "edition": self.edition, "first": self.first}
+        return {
+            CLUSTER: orjson.dumps(lasting),
+            STARTUP: orjson.dumps(numbering | {"changed": _lists(self.changed)}),
+        }
+
+    def _digest(self) -> str:
+        return sha256(orjson.dumps([self.uid, self.created, _lists(self.deleted)])).hexdigest()[:16]
+
+
+def _keys(lists: list[list[str]]) -> frozenset[Key]:
+    return frozenset(Key(*key) for key in lists)
+
+
+def _lists(keys: frozenset[Key]) -> list[list[str]]:
+    return sorted(map(list, keys))
+
+
+def _require_types(origin: Origin) -> None:
+    if [type(value) for value in origin[:4]] != [str, str, str, int]:
+        raise TypeError("a field has the wrong type")
+
+
+@contextmanager
+def _reading(note: Key) -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, ValueError) as error:
+        raise ValueError(f"the store's note `{note.name}` is damaged: {error!r}") from None
 
 
 class Startup:
@@ -66,7 +102,8 @@ class Startup:
 
     def reopened(self, origin: Origin, journaled: Container[Key], revision: int) -> Origin:
         changed = frozenset(key for key in self.numbers if key in journaled)
-        if origin.edition != self._edition or origin.changed - origin.deleted - changed:
+        is_lost = origin.changed - origin.deleted - changed
+        if origin.edition != self._edition or is_lost or revision < self.last_revision(origin):
             origin = origin._replace(edition=self._edition, first=max(revision, 1) + 1)
         return origin._replace(changed=changed, deleted=origin.deleted - changed)
 
