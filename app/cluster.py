@@ -246,9 +246,10 @@ class Cluster(Client):
             kubeconfig=None if kubeconfig is None else Path(kubeconfig),
             max_body=self._server.plane.max_body,
             accepts_token=self._server.accepts_token,
-            on_close=self._listeners.discard,
+            on_close=self._forget,
         )
         self._listeners.add(listener)
+        self._server.plane.administrator_tokens.add(listener.token)
         if self._server.closed:  # by another thread, which may have missed this listener
             listener.close()
             self._require_open()
@@ -266,6 +267,10 @@ class Cluster(Client):
         self._http.close()
         for listener in self._listeners.copy():
             listener.close()
+
+    def _forget(self, listener: "LoopbackServer") -> None:
+        self._listeners.discard(listener)
+        self._server.plane.administrator_tokens.discard(listener.token)
 
     def _require_open(self) -> None:
         if self._server.closed:

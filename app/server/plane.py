@@ -48,6 +48,8 @@ class Plane:
         self.has_namespaces = True
         # Whether requests to a group version come here, rather than to a hybrid's upstream.
         self.is_local: Callable[[str], bool] = lambda api_version: True
+        # Those of the open listeners, which check them themselves; only a TokenReview asks here.
+        self.administrator_tokens: set[str] = set()
         self._second = (-1, "")
         self._parts: dict[object, Any] = {}
         self._derived: dict[object, tuple[tuple[int, ...], Any]] = {}

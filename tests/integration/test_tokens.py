@@ -134,3 +134,24 @@ def test_each_part_of_an_impersonation_must_be_granted(cluster, get):
     assert (get(token, "/apis", as_bob), get(token, CONFIG_MAPS, as_bob)) == (200, 403)
     for part in ("Group", "Uid", "Extra-Scope"):
         assert get(token, "/apis", [*as_bob, (f"Impersonate-{part}", "system:masters")]) == 403
+
+
+def test_a_review_knows_the_kubeconfigs_token_while_it_is_served(cluster):
+    def review(**spec):
+        asked = {"apiVersion": "authentication.k8s.io/v1", "kind": "TokenReview", "spec": spec}
+        return cluster.create(asked)["status"]
+
+    unknown = {"user": {}, "error": "invalid bearer token"}
+    with cluster.serve() as server:
+        assert review(token=server.token) == {
+            "authenticated": True,
+            "user": {
+                "username": "admin",
+                "uid": "admin",
+                "groups": ["system:masters", "system:authenticated"],
+            },
+            "audiences": ["https://kubernetes.default.svc"],
+        }
+        assert review(token=server.token, audiences=["other"]) == unknown
+        assert review(token=f"{server.token}x") == unknown
+    assert review(token=server.token) == unknown

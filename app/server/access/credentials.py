@@ -1,5 +1,6 @@
 """The cluster's signing key, and the tokens that it vouches for."""
 
+import hmac
 from collections.abc import Sequence
 
 from returns.result import Result
@@ -21,3 +22,8 @@ def verify(
     plane: Plane, token: str, audiences: Sequence[str] = tokens.OWN_AUDIENCES
 ) -> Result[tokens.Bearer, str]:
     return tokens.verify(plane.part(_new_key), token, audiences, plane.clock.now(), plane.find)
+
+
+def is_administrators(plane: Plane, token: str) -> bool:
+    known = plane.administrator_tokens.copy()
+    return any(hmac.compare_digest(token.encode(), each.encode()) for each in known)

@@ -8,11 +8,12 @@ from ....domain.objects.field_errors import invalid
 from ....domain.objects.paths import with_metadata, without
 from ....domain.objects.status import Subject
 from ....domain.objects.times import format_time
+from ....domain.objects.user import ADMINISTRATOR
 from ....domain.objects.wording import quote
 from ....domain.rbac.subjects import ANONYMOUS
 from ....domain.rbac.tokens import OWN_AUDIENCES, claims_for, looks_issued, reference
 from ....ports.kube_api import Response
-from ..access.credentials import sign, verify
+from ..access.credentials import is_administrators, sign, verify
 from ..access.references import referred
 from ..admission import chain
 from ..call import Call
@@ -107,6 +108,9 @@ def _verdict(plane: Plane, spec: Object) -> Object:
     token, wanted = spec["token"].rstrip().partition(" ")[0], spec.get("audiences", OWN_AUDIENCES)
     if not token:
         return {"authenticated": True, "user": ANONYMOUS.as_object(), "audiences": wanted}
+    own = [audience for audience in OWN_AUDIENCES if audience in wanted]
+    if own and is_administrators(plane, token):
+        return {"authenticated": True, "user": ADMINISTRATOR.as_object(), "audiences": own}
     if not looks_issued(token):
         return {"error": _INVALID}
     verified = verify(plane, token, wanted)
