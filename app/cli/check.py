@@ -8,13 +8,13 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from .failure import BAD_INPUT, REFUSED
+from .streams import STANDARD_INPUT, read_input, write_output
 
 if TYPE_CHECKING:
     from ...domain.codec.manifests import Manifest, Unreadable
     from ..check.judge import Verdict
 
 SUMMARY = "Report what a real cluster would say to manifests, with no cluster."
-_STANDARD_INPUT = "-"
 _QUIET_SECONDS, _REDRAW_SECONDS = 1.0, 0.1
 
 
@@ -43,10 +43,9 @@ def run(options: argparse.Namespace) -> int:
             problems.append(str(found))
     if not manifests and not problems:
         problems.append(f"no manifest in {', '.join(options.paths)}")
-    verdicts = _judge(manifests, options.namespace, progress)
+    verdicts = _judge(manifests, options.namespace or "default", progress)
     progress.clear()
-    sys.stdout.buffer.write(reports.FORMATS[options.output](verdicts))
-    sys.stdout.flush()
+    write_output(reports.FORMATS[options.output](verdicts))
     for problem in problems:
         print(f"kubeling: {problem}", file=sys.stderr)
     return BAD_INPUT if problems else REFUSED if any(each.refusal for each in verdicts) else 0
@@ -57,8 +56,8 @@ def _read(paths: Sequence[str]) -> "Iterator[Manifest | Unreadable]":
     from ...domain.codec.manifests import parse_manifests
 
     for path in dict.fromkeys(paths):
-        if path == _STANDARD_INPUT:
-            yield from parse_manifests(sys.stdin.buffer.read(), _STANDARD_INPUT)
+        if path == STANDARD_INPUT:
+            yield from parse_manifests(read_input(), STANDARD_INPUT)
         else:
             yield from read_manifests(Path(path))
 

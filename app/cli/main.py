@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from . import check, export, import_, serve
 from .failure import Failed
+from .streams import write_output
 
 _INTERRUPTED = 130
 _COMMANDS = {"serve": serve, "check": check, "export": export, "import": import_}
@@ -15,7 +16,7 @@ class _ShowVersion(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
         from importlib.metadata import version
 
-        print(f"kubeling {version('kubeling')}")
+        write_output(f"kubeling {version('kubeling')}\n")
         parser.exit()
 
 
@@ -33,8 +34,8 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
     try:
+        options = _parser().parse_args(arguments)
         return options.run(options)
     except Failed as failure:
         print(f"kubeling: {failure}", file=sys.stderr)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..client.errors import ApiError
 from ..cluster import Client, Cluster
 from .failure import BAD_INPUT, REFUSED, Failed
+from .streams import write_output
 
 if TYPE_CHECKING:
     from ..moving.outcome import Outcome
@@ -65,7 +66,6 @@ def report(verb: str, outcome: "Outcome") -> int:
     for label, lines in (("note", outcome.notes), ("failed", outcome.failures)):
         for line in lines:
             print(f"{label}: {line}", file=sys.stderr)
-    print(
-        f"{outcome.moved} {verb}, {outcome.unchanged} already there, {len(outcome.failures)} failed"
-    )
+    failed = len(outcome.failures)
+    write_output(f"{outcome.moved} {verb}, {outcome.unchanged} already there, {failed} failed\n")
     return REFUSED if outcome.failures else 0

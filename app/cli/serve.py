@@ -14,6 +14,7 @@ from typing import Any
 from ..client.errors import ApiError
 from ..cluster import Cluster
 from .failure import BAD_INPUT, REFUSED, Failed
+from .streams import STANDARD_INPUT, read_input, write_output
 
 SUMMARY = "Run a cluster on loopback, for kubectl, helm and any other client."
 _STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
@@ -37,11 +38,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-f",
         "--filename",
-        type=Path,
         action="append",
         default=[],
         metavar="PATH",
-        help="a manifest file or folder to apply first; may be repeated",
+        help="a manifest file or folder to apply first, or - for standard input; may be repeated",
     )
     parser.add_argument(
         "--service",
@@ -72,13 +72,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    import logging
+
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
-    if options.data:
-        import logging
-
-        # Bad files, conflicts and failed writes are logged.
-        logging.basicConfig(format="kubeling: %(message)s")
+    # Warnings about manifests, bad files, failed writes and the server's own faults are logged.
+    logging.basicConfig(format="kubeling: %(message)s")
     with ExitStack() as opened:
         try:
             cluster = opened.enter_context(Cluster(path=options.data, **_sides(options, opened)))
@@ -87,7 +86,7 @@ def run(options: argparse.Namespace) -> int:
                 if not has_url:
                     raise ValueError(f"--service takes NAMESPACE/NAME=URL, not {mapping!r}")
                 cluster.map_service(service, url)
-            cluster.apply(options.filename)
+            cluster.apply(map(_source, options.filename))
         except (OSError, ValueError) as error:
             raise Failed(error, BAD_INPUT) from error
         except ApiError as error:
@@ -100,9 +99,13 @@ def run(options: argparse.Namespace) -> int:
         if options.command:
             return _run_command(options.command, server.kubeconfig, stop)
         print(f"Serving at {server.url}. Press Ctrl-C to stop.", file=sys.stderr)
-        print(f"export KUBECONFIG={shlex.quote(str(server.kubeconfig))}", flush=True)
+        write_output(f"export KUBECONFIG={shlex.quote(str(server.kubeconfig))}\n")
         stop.get()
         return 0
+
+
+def _source(name: str) -> Path | bytes:
+    return read_input() if name == STANDARD_INPUT else Path(name)
 
 
 def _sides(options: argparse.Namespace, opened: ExitStack) -> dict[str, Any]:
