@@ -152,7 +152,14 @@ def spec(obj: Object) -> Json:
 
 def with_old_metadata(new: Object, old: Object, *_: object) -> Object:
     """The `prepare` of a facet through which metadata cannot be changed."""
-    keys = ("labels", "annotations", "finalizers", "ownerReferences", "deletionTimestamp")
+    keys = (
+        "labels",
+        "annotations",
+        "finalizers",
+        "ownerReferences",
+        "deletionTimestamp",
+        "selfLink",
+    )
     return carry(new, old, *(("metadata", key) for key in keys))
 
 

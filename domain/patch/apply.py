@@ -67,7 +67,7 @@ def apply(
 def _is_readable(writer: Writer, entry: Json) -> bool:
     """The real server overlooks a configuration's `managedFields` if it cannot read them."""
     alone = {"metadata": {"managedFields": [entry]}}
-    if type(entry) is not dict or any(misfits(writer.shape, alone)):
+    if type(entry) is not dict or any("expected" in why for why in misfits(writer.shape, alone)):
         return False
     return entry.get("time") is None or parse_moment(str(entry["time"])) is not None
 

@@ -4,12 +4,13 @@ from functools import lru_cache
 
 from ....domain.json_types import Object
 from ....domain.kinds.rules import Path
+from ....domain.objects import status
 from ....domain.objects.paths import with_metadata
 from ....domain.patch.field_set import FieldSet, of_paths
 from ....domain.patch.managers import Writer
 from ..call import Call
 from ..catalog.resource_type import ResourceType
-from ..refusal import or_refuse
+from ..refusal import Refused, or_refuse
 
 
 class View:
@@ -56,6 +57,11 @@ class _ScaleView(View):
         from ....domain.kinds.autoscaling.scaling import with_scale
 
         assert self.call.type.rules.scaling
+        wanted, found = shown["metadata"].get("uid"), old["metadata"]["uid"]
+        if wanted and wanted != found and not self.call.type.definition:
+            why = f"Precondition failed: UID in precondition: {wanted}, UID in object meta: {found}"
+            subject = status.Subject(self.call.type.group, f"{self.call.type.plural}/scale")
+            raise Refused(status.conflict(subject, self.call.name, why))
         return or_refuse(with_scale(old, shown, self.call.type.rules.scaling))
 
     def for_client(self, obj: Object) -> Object:

@@ -116,7 +116,8 @@ def _validate_ratio(amounts: dict[str, str], path: str) -> Errors:
         yield invalid(path, text, f"ratio {text} is less than 1")
     if "min" not in amounts or "max" not in amounts:
         return
-    least, most = amount(amounts["min"]).value, amount(amounts["max"]).value
+    bounds = (amount(amounts[key]).value for key in ("min", "max"))
+    least, most = (bound * (bound < 2**63) for bound in bounds)  # An overflow counts as zero.
     if least and ratio > most / least:
         widest = Decimal(most.numerator * least.denominator) / (most.denominator * least.numerator)
         yield invalid(path, text, f"ratio {text} is greater than max/min = {widest:.6f}")

@@ -117,3 +117,14 @@
       only: [kind]
     - request: POST /apis/$group/v1/namespaces/$ns/things
       body: {apiVersion: $group/v1, kind: Thing, metadata: {name: a}, at: []}
+
+- name: an-apply-of-what-is-reset-gives-its-entry-no-time
+  steps:
+    - request: POST /api/v1/namespaces/$ns/resourcequotas
+      body: {metadata: {name: a, labels: {a: b}}}
+    - &join
+      request: PATCH /api/v1/namespaces/$ns/resourcequotas/a
+      query: {fieldManager: one}
+      headers: *apply
+      body: &quota {apiVersion: v1, kind: ResourceQuota, metadata: {name: a, labels: {a: b}}}
+    - {<<: *join, body: {<<: *quota, status: {used: {pods: '1'}}}}

@@ -328,3 +328,17 @@
       headers: *apply
       body: {apiVersion: v1, kind: ConfigMap, metadata: {name: a, managedFields: [{time: ''}]}}
     - {<<: *unreadable, body: {apiVersion: v1, kind: ConfigMap, metadata: {name: a, managedFields: [{manager: 1}]}}}
+
+- name: a-patched-scale-keeps-its-uid
+  steps:
+    - request: POST /apis/apps/v1/namespaces/$ns/deployments
+      body: *deployment
+      only: [kind]
+    - request: PATCH /apis/apps/v1/namespaces/$ns/deployments/a/scale
+      headers: *merge
+      body: {metadata: {uid: other}}
+
+- name: a-limit-beyond-64-bits-counts-as-zero-in-a-ratio
+  steps:
+    - request: POST /api/v1/namespaces/$ns/limitranges
+      body: {<<: *bare, spec: {limits: [{type: Pod, min: {cpu: 1}, max: {cpu: '1e30'}, maxLimitRequestRatio: {cpu: 4}}]}}

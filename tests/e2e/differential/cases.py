@@ -83,11 +83,15 @@ class _Author:
         self.kind, self.base, self.dice = kind, base, dice
         # A large schema has so many rules that well-meant changes break some as well.
         self.harshness = 0.5 if len(changing.tour(kind.shape)) > 25 else 1.3
+        self.has_few_rules = kind.entry.get("few rules", False)
 
     def changes(self, section="content", breaking=0.6, document=None, shape=None):
         dice, document = self.dice, document or self.base
         count = dice.choice([1, 1, 1, 2, 2, 3])
-        broken = dice.randrange(count) if dice.random() < breaking * self.harshness else None
+        broken = [dice.randrange(count)] if dice.random() < breaking * self.harshness else []
+        if self.has_few_rules and dice.random() < breaking:
+            count += 3
+            broken = range(count)
         drawn = []
         for index in range(count):
             where = dice.choices([section, "metadata", "status"], [87, 10, 3])[0]
@@ -96,7 +100,7 @@ class _Author:
                 shape or self.kind.shape,
                 dice,
                 section=where,
-                breaking=index == broken,
+                breaking=index in broken,
             )
             drawn.append(change)
         return tuple(drawn)

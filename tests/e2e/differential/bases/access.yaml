@@ -1,6 +1,7 @@
 # What is stored here matches only groups, users and policies that do not exist.
 
 Role:
+  few rules: true
   apiVersion: rbac.authorization.k8s.io/v1
   bases:
     plain: {rules: [&rule {apiGroups: [""], resources: [pods], resourceNames: [a], verbs: [get, list]}]}
@@ -37,12 +38,14 @@ CertificateSigningRequest:
     custom: {spec: {request: *request, signerName: example.com/signer, expirationSeconds: 3600, usages: [digital signature, server auth]}}
 
 TokenReview:
+  few rules: true
   apiVersion: authentication.k8s.io/v1
   stores: nothing
   bases:
     plain: {spec: {token: unknown, audiences: [a]}}
 
 SelfSubjectReview:
+  few rules: true
   apiVersion: authentication.k8s.io/v1
   stores: nothing
   headers: &stranger {Impersonate-User: $id}

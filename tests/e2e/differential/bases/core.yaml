@@ -17,12 +17,14 @@ Secret:
     token: {type: kubernetes.io/service-account-token, metadata: {annotations: {kubernetes.io/service-account.name: a}}}
 
 ServiceAccount:
+  few rules: true
   apiVersion: v1
   bases:
     plain: {}
     full: {automountServiceAccountToken: false, secrets: [{name: a}], imagePullSecrets: [{name: b}]}
 
 Namespace:
+  few rules: true
   apiVersion: v1
   selectable: [status.phase]
   subresources:
@@ -32,6 +34,7 @@ Namespace:
     guarded: {metadata: {labels: {pod-security.kubernetes.io/enforce: baseline, pod-security.kubernetes.io/enforce-version: v1.30}}, spec: {finalizers: [example.com/hold]}}
 
 Node:
+  few rules: true
   apiVersion: v1
   selectable: [spec.unschedulable]
   bases:
@@ -52,6 +55,7 @@ Binding:
     plain: {metadata: {name: web}, target: {kind: Node, name: node-1}}
 
 Event:
+  few rules: true
   apiVersion: v1
   selectable: [involvedObject.kind, involvedObject.name, involvedObject.uid, reason, source, type, reportingComponent]
   bases:
@@ -80,6 +84,7 @@ ResourceQuota:
     scoped: {spec: {hard: {pods: "10"}, scopes: [NotTerminating], scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [high]}]}}}
 
 Lease:
+  few rules: true
   apiVersion: coordination.k8s.io/v1
   bases:
     held: {spec: {holderIdentity: a, leaseDurationSeconds: 15, leaseTransitions: 1, renewTime: *moment}}

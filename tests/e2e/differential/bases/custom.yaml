@@ -65,6 +65,7 @@ Bounded:
     full: {spec: {name: web, size: 3, ratio: 1.5, color: green, note: null, port: http, tags: [a, b], limits: {a: 1}, source: {git: a}, formats: {moment: "2020-01-02T03:04:05Z"}}}
 
 Nested:
+  few rules: true
   definition: &nested
     group: $group
     scope: Cluster

@@ -12,6 +12,7 @@ Service:
     external: {spec: {type: ExternalName, externalName: db.example.com}}
 
 Endpoints:
+  few rules: true
   apiVersion: v1
   bases:
     plain:

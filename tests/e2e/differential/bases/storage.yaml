@@ -28,6 +28,7 @@ VolumeAttributesClass:
     plain: {driverName: csi.example.com, parameters: {iops: "100"}}
 
 CSIDriver:
+  few rules: true
   apiVersion: storage.k8s.io/v1
   bases:
     plain: {spec: {}}

@@ -1,6 +1,6 @@
 # An entry: `apiVersion`; valid `bases` by name; `selectable` fields; for `subresources`, valid
-# writes to start from; `headers` for every request; the `namespace` that it needs; and `stores`,
-# which kinds.py explains.
+# writes to start from; `headers` for every request; the `namespace` that it needs; `few rules`,
+# if it takes more suspect values to be refused often enough; and `stores`, which kinds.py explains.
 
 .parts:
   - &main {name: main, image: "nginx:1.27"}
