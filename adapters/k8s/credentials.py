@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import NamedTuple, Protocol
 
 from ...domain.json_types import Object
 
+PLUGIN_SECONDS = 75.0
 _CLOCK_SKEW_SECONDS = 10
 
 
@@ -59,25 +61,47 @@ class Stored(NamedTuple):
 
 
 class Plugin:
-    """An exec plug-in. It runs when first needed, on expiry and after a 401, once at a time."""
+    """An exec plug-in. It runs when first needed, on expiry and after a 401, once at a time.
+
+    One that is slow may be waiting for a person to log in. So requests give up, but it runs on.
+    """
 
     def __init__(self, run: Callable[[], Object], stored: Stored, hint: str) -> None:
         self._run, self._stored, self._hint = run, stored, hint
         self._lock = threading.Lock()
         self._identity = Identity()
         self._expiry = -math.inf
+        self._renewal: Future[Identity] | None = None
 
     def current(self, refused: Identity | None = None) -> Identity:
         with self._lock:
-            if refused is self._identity or time.time() >= self._expiry:
-                self._expiry = -math.inf
-                try:
-                    self._identity, self._expiry = self._read(self._run())
-                except Exception as error:
-                    hint = self._hint if isinstance(error, FileNotFoundError) else ""
-                    why = f"the credential plug-in failed: {error}\n{hint}"
-                    raise PermissionError(why.strip()) from error
-            return self._identity
+            if self._renewal is None:
+                if refused is not self._identity and time.time() < self._expiry:
+                    return self._identity
+                self._renewal = Future()
+                name, arguments = "kubeling-credentials", (self._renewal,)
+                threading.Thread(target=self._renew, args=arguments, name=name, daemon=True).start()
+            renewal = self._renewal
+        try:
+            return renewal.result(PLUGIN_SECONDS)
+        except TimeoutError:
+            why = f"the credential plug-in has not finished within {PLUGIN_SECONDS:g} s"
+            raise PermissionError(why) from None
+
+    def _renew(self, renewal: Future[Identity]) -> None:
+        identity, expiry = self._identity, -math.inf
+        failure = None
+        try:
+            identity, expiry = self._read(self._run())
+        except Exception as error:
+            hint = self._hint if isinstance(error, FileNotFoundError) else ""
+            failure = PermissionError(f"the credential plug-in failed: {error}\n{hint}".strip())
+        with self._lock:
+            self._identity, self._expiry, self._renewal = identity, expiry, None
+        if failure:
+            renewal.set_exception(failure)
+        else:
+            renewal.set_result(identity)
 
     def _read(self, status: Object) -> tuple[Identity, float]:
         token = status.get("token")

@@ -5,6 +5,7 @@ import os
 import select
 import socket
 import sys
+import threading
 
 import pytest
 from kubernetes.client import Configuration
@@ -12,7 +13,7 @@ from kubernetes.config import incluster_config
 
 import kubeling
 from kubeling import Request
-from kubeling.adapters.k8s import remote
+from kubeling.adapters.k8s import credentials, remote
 from support.objects import CONFIG_MAPS
 from support.scripted import SERVER_NAME, ScriptedServer, encoded, hang_up, key_pair, reply
 
@@ -181,6 +182,21 @@ def test_a_failing_plugin_is_401_and_nothing_is_sent(server, tmp_path, capfd):
     response = send(server.kubeconfig({"exec": missing}), GET)
     assert (response.status, server.seen, capfd.readouterr().err) == (401, [], "")
     assert message(response).endswith("Get it.")
+
+
+def test_a_request_gives_up_on_a_slow_plugin_whose_token_serves_the_next(monkeypatch):
+    logged_in, runs = threading.Event(), []
+
+    def run():
+        runs.append(logged_in.wait())
+        return {"token": "late"}
+
+    slow = credentials.Plugin(run, credentials.Stored(), "")
+    with monkeypatch.context() as patch, pytest.raises(PermissionError, match="not finished"):
+        patch.setattr(credentials, "PLUGIN_SECONDS", 0)
+        slow.current()
+    logged_in.set()
+    assert (slow.current().authorization, runs) == ("Bearer late", [True])
 
 
 def test_an_auth_providers_token_is_used(server):
