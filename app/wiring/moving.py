@@ -80,9 +80,25 @@ def import_tree(open_cluster: Opener, job: Job) -> Outcome:
     with Cluster() as built_in:
         resources = [_resource(name, items, Resources(built_in.api)) for name in job.resources]
     with open_cluster() as cluster:
-        writer = Writer(cluster.api, outcome, overwrite=job.overwrite)
-        writer.write(_selected(items, job.namespaces, resources))
+        items = _selected(items, job.namespaces, resources)
+        if isinstance(cluster, Cluster):
+            outcome.notes += _install_stand_ins(cluster, items)
+        Writer(cluster.api, outcome, overwrite=job.overwrite).write(items)
     return outcome
+
+
+def _install_stand_ins(store: Cluster, items: Sequence[Item]) -> Iterator[str]:
+    """A store keeps objects for types that its program defines in code."""
+    from ..server.coded.resource import Resource
+
+    defined = {each.name for each in items if each.resource == DEFINITIONS}
+    samples = {each.resource: each for each in items if isinstance(each.object.get("kind"), str)}
+    for resource, item in samples.items():
+        if resource not in defined:
+            with suppress(ValueError):  # It is served, or else its objects will say why not.
+                names = item.object["apiVersion"], item.object["kind"], resource.partition(".")[0]
+                store.install(Resource(*names, namespaced=bool(item.namespace)))
+                yield f"{resource}: kept unchecked, until a definition or a Resource serves them"
 
 
 def _selected(items: list[Item], namespaces: Sequence[str], resources: list[str]) -> list[Item]:

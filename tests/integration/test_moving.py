@@ -190,6 +190,22 @@ def test_objects_of_a_type_defined_in_code_are_exported(tmp_path):
     assert files(tmp_path / "out") == {"code.example/v1/tasks/default/a.yaml"}
 
 
+def test_objects_of_a_type_defined_in_code_arrive_in_a_store(tmp_path, capsys):
+    owner = "{apiVersion: code.example/v1, kind: Book, name: b, uid: old}"
+    task = f"{{kind: Task, metadata: {{ownerReferences: [{owner}]}}, status: {{phase: Done}}}}"
+    put(tmp_path / "in", "code.example/v1alpha1/tasks/shop/a.yaml", task)
+    put(tmp_path / "in", "code.example/v1/books/shop/b.yaml", "kind: Book")
+    for _ in range(2):
+        assert run("import", "--data", tmp_path / "a.db", tmp_path / "in") == 0
+    assert "tasks.code.example: kept unchecked" in capsys.readouterr().err
+    with kubeling.Cluster(path=tmp_path / "a.db") as cluster:
+        cluster.install(kubeling.Resource("code.example/v1alpha1", "Task", "tasks", status=True))
+        cluster.install(kubeling.Resource("code.example/v1", "Book", "books"))
+        (task,), (book,) = cluster.list("tasks"), cluster.list("books")
+    assert task["status"] == {"phase": "Done"}
+    assert task["metadata"]["ownerReferences"][0]["uid"] == book["metadata"]["uid"]
+
+
 def test_a_file_that_the_store_does_not_serve_is_a_failure(tree, tmp_path, capsys):
     put(tree, ELSEWHERE, "data: 7")
     assert run("export", "--data", tree, tmp_path / "out") == 1
