@@ -84,7 +84,7 @@ def test_an_object_cannot_be_patched_past_what_etcd_would_hold(cluster):
 
 
 def test_the_body_limit_can_be_raised():
-    with kubeling.Cluster(max_body=2**24) as cluster:
+    with kubeling.Cluster(max_body=5 * 2**20) as cluster:
         cluster.apply([widget_definition(), widget("a", text="x" * 2**22)])
         assert len(cluster.get("wd", "a")["spec"]["text"]) == 2**22
 

@@ -13,7 +13,7 @@ import pytest
 import kubeling
 from kubeling import Change, Key, Snapshot
 from kubeling.app.wiring.journals import open_journal
-from support.journals import contents, each_store, latest, refusal, write
+from support.journals import Notebook, contents, each_store, latest, refusal, write
 from support.objects import config_map, names
 from support.serving import kubeling as run
 from support.serving import serving
@@ -210,7 +210,7 @@ class TestPaths:
         assert "not 'json'" in refused(tmp_path, tmp_path / "a", format="json")
         assert "is no path" in refused(tmp_path, "")
         assert "needs a path" in refused(tmp_path, None, format="yaml")
-        assert "not both" in refused(tmp_path, tmp_path / "a", journal=object())
+        assert "not both" in refused(tmp_path, tmp_path / "a", journal=Notebook())
 
     @pytest.mark.parametrize(
         ("file", "path", "cause"),

@@ -126,3 +126,9 @@ def test_a_local_policy_judges_an_object_in_a_namespace_of_the_upstream(cluster)
             hybrid.create(task("p") | {"apiVersion": admission, "kind": kind, "spec": spec})
         hybrid.create(task("a", namespace="far"))
         assert refusal(hybrid.create, task("a", namespace="near")).code == 422
+
+
+def test_an_object_of_a_type_in_code_may_be_as_large_as_a_body(cluster):
+    cluster.install(TASKS)
+    assert cluster.create(task("a") | {"spec": "x" * 3_000_000})["spec"]
+    assert refusal(cluster.create, task("b") | {"spec": "x" * 3 * 2**20}).code == 413

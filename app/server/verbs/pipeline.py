@@ -28,6 +28,7 @@ from ..admission import chain
 from ..admission.attempt import CREATE, UPDATE, Attempt
 from ..call import Call
 from ..keepers.keeper import keeper_of
+from ..plane import MAX_BODY
 from ..refusal import Refused, or_refuse
 from ..store.store import Stale
 from .bodies import Proposal
@@ -209,9 +210,13 @@ def _store(call: Call, record: Record, new: Object | None) -> Record | None:
 
 
 def _storable(call: Call, draft: Record) -> Record:
-    """etcd takes half of what a request may hold. Built-in kinds go there as smaller protobuf."""
+    """etcd takes half of what a request may hold. Built-in kinds go there as smaller protobuf.
+
+    A program that sets its own limit, or defines its own type, has no etcd to be true to.
+    """
     type_, limit = call.type, call.plane.max_body
-    if type_.definition or type_.group == "apiextensions.k8s.io":
+    is_json = type_.definition or type_.group == "apiextensions.k8s.io"
+    if is_json and limit == MAX_BODY and not type_.in_code:
         limit //= 2
     if len(draft.body) > limit:
         # The real server tries once more without the record of ownership.
