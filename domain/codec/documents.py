@@ -29,6 +29,7 @@ _MARKS = {
 }
 _SURROGATE = "[\ud800-\udfff]"
 _TEMPLATE_ACTION = r"""(?m)^[^#"'\n]*\{\{"""
+_NOT_RENDERED = "this looks like a template that was not rendered: run `helm template` first"
 _TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 # The usual reasons behind a parser's message, which itself seldom says what to do.
@@ -42,7 +43,9 @@ _CAUSES_IN_THE_LINE = {
     "```": "this is a Markdown code fence: remove the line",
 }
 _CAUSES_NEARBY = {
-    _TEMPLATE_ACTION: "this looks like a template that was not rendered: run `helm template` first",
+    _TEMPLATE_ACTION: _NOT_RENDERED,
+    # An action inside quotes is mere text, until a quote of its own ends them.
+    r'''(?m)^[^#"\n]*"[^"\n]*\{\{[^}\n]*(?<!\\)"''': _NOT_RENDERED,
     r"(?m)(^ *|[:-])\xa0": "a no-break space is on this line or just above: retype it as a space",
     r"(?m)^\s*(//|/\*)": "JSON has no comments, and those of YAML start with #",
 }

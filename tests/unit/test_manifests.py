@@ -64,6 +64,8 @@ def test_objects_and_their_lines(data, expected):
         (f"{A}name: {{{{ .Values.name }}}}", 3, "helm template"),
         (f"{{{{- if .Values.on }}}}\n{A}{{{{- end }}}}", 1, "helm template"),
         (f"{A}a: '{{{{ fine }}}}'\nb: c: d", 4, "invalid YAML: mapping values are not allowed"),
+        (A + 'name: "{{ include "name" . }}-test"', 3, "helm template"),
+        (A + 'a: "{{ eq .A \\"x\\" }}"\nb: c: d', 4, "invalid YAML: mapping values"),
         (f"```yaml\n{A}", 1, "Markdown code fence"),
         ("apiVersion:\xa0v1\nkind: A", 2, "no-break space"),
         ('// note\n{\n"kind": "A"}', 3, "JSON has no comments"),
