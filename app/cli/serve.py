@@ -72,12 +72,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    import logging
-
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
-    # Warnings about manifests, bad files, failed writes and the server's own faults are logged.
-    logging.basicConfig(format="kubeling: %(message)s")
+    if options.data or options.filename:
+        import logging
+
+        # Warnings about manifests, bad files, conflicts and failed writes are logged.
+        logging.basicConfig(format="kubeling: %(message)s")
     with ExitStack() as opened:
         try:
             cluster = opened.enter_context(Cluster(path=options.data, **_sides(options, opened)))
