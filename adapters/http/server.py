@@ -11,6 +11,7 @@ import socket
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -63,8 +64,9 @@ class LoopbackServer:
             self._tls, authority = loopback_tls()
             if kubeconfig is None:
                 kubeconfig = Path(tempfile.mkdtemp(prefix="kubeling-"), "kubeconfig")
-                resources.callback(shutil.rmtree, kubeconfig.parent, ignore_errors=True)
-            self.kubeconfig = Path(kubeconfig).absolute()
+                # A finalizer also runs when the program ends without closing.
+                resources.callback(weakref.finalize(self, _remove, kubeconfig.parent, os.getpid()))
+            self.kubeconfig = Path(kubeconfig).expanduser().absolute()
             write_kubeconfig(self.kubeconfig, url=self.url, authority=authority, token=self.token)
             resources.callback(self._end_connections)
             self._start_accepting(resources)
@@ -149,6 +151,11 @@ class LoopbackServer:
         if hmac.compare_digest(token.encode(), self.token.encode()):
             return Headers(others)
         return Headers(headers) if self._accepts_token(token) else None
+
+
+def _remove(folder: Path, owner: int) -> None:
+    if os.getpid() == owner:  # A forked child leaves it to its parent.
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _listen(port: int) -> socket.socket:

@@ -3,6 +3,8 @@
 import gc
 import io
 import os
+import subprocess
+import sys
 import time
 import weakref
 from threading import Timer
@@ -94,3 +96,23 @@ def test_a_cluster_lets_go_of_a_closed_listener(cluster):
     del server
     gc.collect()
     assert kept() is None
+
+
+def test_a_program_that_never_closes_leaves_no_kubeconfig(tmp_path):
+    program = (
+        "import os, kubeling\n"
+        "kubeconfig = kubeling.Cluster().serve().kubeconfig\n"
+        "if os.fork():\n"
+        "    os.wait()\n"
+        "    print(kubeconfig.exists(), kubeconfig.parents[1])"
+    )
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
+    assert said == f"True {tmp_path}\n"
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_kubeconfig_may_be_named_from_the_home_folder(cluster, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert cluster.serve(kubeconfig="~/config").kubeconfig == tmp_path / "config"
+    assert (tmp_path / "config").exists()
