@@ -282,6 +282,7 @@ def test_a_bad_file_is_reported_left_out_and_never_overwritten(tree, caplog, tex
             for error in (
                 refusal(cluster.get, "configmap", "bad"),
                 refusal(cluster.create, config_map("bad")),
+                refusal(cluster.create, config_map("bad"), dry_run=True),
                 refusal(cluster.apply, config_map("bad")),
                 refusal(cluster.delete, "configmap", "bad"),
             ):

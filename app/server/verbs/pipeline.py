@@ -138,6 +138,8 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         if attempt.dry_run:
             if plane.store.get(type_.collection, call.namespace, name):
                 raise Stale
+            if damage := plane.store.damage(type_.collection, call.namespace, name):
+                raise Refused(status.internal_error(damage))
             return Written(encode_object(type_.as_if_stored(whole)), created=True)
         if (given := obj["metadata"].get("resourceVersion")) and parse_revision(given).value_or(0):
             raise Refused(
