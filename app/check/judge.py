@@ -11,8 +11,9 @@ from ...domain.codec.manifests import Manifest
 from ...domain.json_types import Object
 from ...domain.kinds.rules import Occasion
 from ...domain.objects import status
+from ...domain.objects.field_errors import FieldError, invalid
 from ...domain.objects.paths import dig
-from ...domain.objects.status import Status
+from ...domain.objects.status import Status, Subject
 from ...domain.objects.user import ADMINISTRATOR
 from ...ports.kube_api import Request, Response
 from ..client.errors import warning_text
@@ -61,7 +62,10 @@ class Judge:
         if manifest.duplicates:
             why = f"strict decoding error: {yaml_errors(manifest.duplicates)}"
             return verdict._replace(refusal=status.bad_request(why).as_object())
-        response = self._make_namespace(namespace) or self._write(type_, manifest, verdict)
+        if errors := self._make_namespace(namespace):
+            subject = Subject(type_.subject.group, type_.kind)
+            return verdict._replace(refusal=status.invalid(subject, name, errors).as_object())
+        response = self._write(type_, manifest, verdict)
         verdict.warnings.extend(map(warning_text, response.headers.get_all("Warning")))
         body = orjson.loads(response.body)
         return (
@@ -79,18 +83,18 @@ class Judge:
         path = path_of(type_.api_version, type_.plural, namespace)
         return self._send("POST", path + _QUERY, as_written(manifest.object))
 
-    def _make_namespace(self, name: str) -> Response | None:
-        """Make a namespace that is only mentioned; the refusal, if its name is no good."""
+    def _make_namespace(self, name: str) -> list[FieldError]:
+        """Make a namespace that is only mentioned, or say what is wrong with its name."""
         if not name or self._plane.store.get("namespaces", "", name):
-            return None
+            return []
         bare = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
         type_ = self._plane.catalog.type("v1", "namespaces")
-        if type_.rules.name(name):
-            return self._send("POST", "/api/v1/namespaces", bare)
+        if problems := type_.rules.name(name):
+            return [invalid("metadata.namespace", name, problem) for problem in problems]
         # It stands for one that exists already, so no policy among the manifests may refuse it.
         occasion = Occasion(self._plane.now(), ADMINISTRATOR)
         insert(self._plane, type_, type_.rules.prepare_create(type_.reader(bare, []), occasion))
-        return None
+        return []
 
     def _write(self, type_: ResourceType, manifest: Manifest, verdict: Verdict) -> Response:
         namespace, name = verdict.namespace or "", _text(manifest.object, "name")

@@ -188,6 +188,13 @@ def test_a_policy_judges_what_stands_before_it_with_parameters_that_stand_after_
     }
 
 
+def test_a_bad_namespace_is_blamed_on_the_field_that_names_it(check):
+    exit_status, output, _ = check(WEB.replace("  name: web\n", "  name: web\n  namespace: Q_A\n"))
+    finding, summary = output.splitlines()
+    assert (exit_status, summary) == (1, "0 accepted, 1 refused")
+    assert finding.startswith("m.yaml:5: error: Deployment Q_A/web: metadata.namespace: Invalid")
+
+
 def test_a_namespaces_labels_count_wherever_it_stands(results):
     guarded = namespace("shop")
     guarded["metadata"]["labels"] = {"pod-security.kubernetes.io/warn": "restricted"}
