@@ -22,7 +22,8 @@ e2e: .venv/.with-test .venv/.with-e2e
 	$(BIN)/python -m pytest tests/e2e
 
 bench: .venv/.base
-	$(BIN)/python benchmarks/race.py $(BENCH_FLAGS)
+	$(BIN)/python benchmarks/race.py
+	$(BIN)/python benchmarks/opening.py
 
 digests: .venv/.base
 	folder=$$(mktemp -d) && trap 'tools/real-cluster down $$folder; rm -r $$folder' EXIT && \

@@ -11,7 +11,7 @@ class Impersonating:
     def __init__(self, api: KubeApi, user: str, groups: Iterable[str]) -> None:
         if not user or isinstance(groups, str):
             raise ValueError("impersonation takes a user's name and a list of groups")
-        self._api = api
+        self._api: KubeApi = api._api if isinstance(api, Impersonating) else api
         self._headers = (("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups))
 
     def send(self, request: Request) -> Response:

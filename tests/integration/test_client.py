@@ -250,3 +250,9 @@ def test_closing_ends_watches_and_refuses_later_requests(cluster):
     Timer(0.05, cluster.close).start()
     assert list(events) == []
     assert "closed" in str(refusal(cluster.list, "cm"))
+
+
+def test_as_user_on_an_impersonating_client_gives_the_new_user(cluster):
+    review = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}
+    answer = cluster.as_user("ann", groups=["dev"]).as_user("bob").create(review)
+    assert answer["status"]["userInfo"] == {"username": "bob", "groups": ["system:authenticated"]}
