@@ -1,5 +1,6 @@
 """What `KubeApi` promises, over the embedded server and all that wraps it."""
 
+import json
 from contextlib import ExitStack
 
 import pytest
@@ -31,10 +32,10 @@ class TestImpersonating(KubeApiContract):
     def api(self, cluster):
         return cluster.as_user("ann", groups=["system:masters"]).api
 
-    def test_another_user_has_only_their_own_rights(self, api):
-        """Here there is no other user: the wrapper's holder cannot choose one."""
-        review = {"apiVersion": "authentication.k8s.io/v1", "kind": "SelfSubjectReview"}
-        seen = kubeling.Client(api).as_user("bob").create(review)
+    def test_a_requests_own_headers_cannot_choose_another_user(self, api):
+        path = "/apis/authentication.k8s.io/v1/selfsubjectreviews"
+        request = kubeling.Request("POST", path, "{}", {"Impersonate-User": "bob"})
+        seen = json.loads(api.send(request).body)
         assert seen["status"]["userInfo"]["username"] == "ann"
 
 
