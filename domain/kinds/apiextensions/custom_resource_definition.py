@@ -5,6 +5,9 @@ from ...objects.paths import put, without
 from ..rules import Facet, Rules, spec
 from . import validation
 from .lifecycle import terminating
+from .schemas import EMPTY_AT_ROOT
+
+_ROOT = ("spec", "versions", "schema", "openAPIV3Schema")
 
 
 def _default_spec(given: Object) -> Object:
@@ -46,6 +49,7 @@ V1 = Rules(
     generation=spec,
     validate=validation.validate,
     validate_update=validation.validate_update,
+    as_sent=tuple((*_ROOT, key) for key in EMPTY_AT_ROOT),
     warnings=validation.warnings,
     facets={
         "status": Facet(

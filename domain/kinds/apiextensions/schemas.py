@@ -26,6 +26,15 @@ _UNSUPPORTED = ("id", "additionalItems", "patternProperties", "definitions", "de
 _UNSTRUCTURED = frozenset((*_UNSUPPORTED, "$schema"))
 _TOPOLOGY = frozenset((LIST_TYPE, MAP_KEYS, MAP_TYPE))
 # What a root may say when `status` is judged apart from it, with the real server's names.
+# Keywords that count against a root with a status subresource even when they are empty.
+EMPTY_AT_ROOT = (
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "definitions",
+    "patternProperties",
+    "x-kubernetes-list-map-keys",
+)
 _AT_SPLIT_ROOT = {
     **{
         name[0].lower() + name[1:]: name
@@ -60,7 +69,8 @@ def schema_errors(schema: Object, path: str, *, has_status: bool) -> list[FieldE
     errors = list(_split_root_errors(schema, path)) if has_status else []
     if "nullable" in schema:
         errors.append(forbidden(f"{path}.nullable", "nullable cannot be true at the root"))
-    return [*errors, *_remembered_errors(orjson.dumps(schema), path)]
+    filled = {key: value for key, value in schema.items() if value or key not in EMPTY_AT_ROOT}
+    return [*errors, *_remembered_errors(orjson.dumps(filled), path)]
 
 
 @lru_cache(maxsize=64)

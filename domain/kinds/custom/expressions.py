@@ -54,7 +54,8 @@ def _compile(schema: Object, is_resource: bool) -> _Node | None:
     if type_ is None:
         return None
     rules = []
-    for declared in schema[VALIDATIONS]:
+    # An empty rule is refused, but only after the defaults have been judged without it.
+    for declared in (each for each in schema[VALIDATIONS] if each["rule"].strip()):
         optional = declared.get("optionalOldSelf", False)
         environment = type_.environment(optional_old_self=optional, stored=True)
         compiled = environment.compile(declared["rule"])

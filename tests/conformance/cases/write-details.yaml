@@ -342,3 +342,39 @@
   steps:
     - request: POST /api/v1/namespaces/$ns/limitranges
       body: {<<: *bare, spec: {limits: [{type: Pod, min: {cpu: 1}, max: {cpu: '1e30'}, maxLimitRequestRatio: {cpu: 4}}]}}
+
+- name: a-definitions-empty-alternatives-and-rules
+  steps:
+    - &define
+      request: POST /apis/apiextensions.k8s.io/v1/customresourcedefinitions
+      query: *dry
+      body:
+        metadata: &things {name: things.$group}
+        spec:
+          <<: &names {group: $group, scope: Cluster, names: {kind: Thing, plural: things}}
+          versions:
+            - &version {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, anyOf: []}}}
+      only: [spec.versions, details.causes.0.field, details.causes.1.field]
+    - <<: *define
+      body: {metadata: *things, spec: {<<: *names, versions: [{<<: *version, subresources: {status: {}}}]}}
+    - <<: *define
+      body:
+        metadata: *things
+        spec:
+          <<: *names
+          versions:
+            - <<: *version
+              schema:
+                openAPIV3Schema:
+                  type: object
+                  properties: {size: {type: integer, default: 1, x-kubernetes-validations: [{}]}}
+    - <<: *define
+      body:
+        metadata: *things
+        spec:
+          <<: *names
+          versions:
+            - {<<: *version, subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, definitions: {}}}}
+    - <<: *define
+      body: {metadata: *things, spec: {<<: *names, versions: [*version, {name: v2, schema: {}, selectableFields: [{jsonPath: .a}]}]}}
+      only: [details.causes.0.field, details.causes.1.field]
