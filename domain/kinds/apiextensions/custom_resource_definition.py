@@ -5,7 +5,7 @@ from ...objects.paths import put, without
 from ..rules import Facet, Rules, spec
 from . import validation
 from .lifecycle import terminating
-from .schemas import EMPTY_AT_ROOT
+from .subschemas import EMPTY_AT_ROOT
 
 _ROOT = ("spec", "versions", "schema", "openAPIV3Schema")
 

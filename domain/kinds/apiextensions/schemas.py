@@ -15,7 +15,7 @@ from ...schema.keywords import EMBEDDED, LIST_TYPE, MAP_KEYS, MAP_TYPE, PRESERVE
 from ..checks import one_of
 from .schema_defaults import IDENTITY, default_errors
 from .structure import structure_errors
-from .subschemas import alternatives, every_schema, single
+from .subschemas import EMPTY_AT_ROOT, alternatives, every_schema, single
 from .topology import topology_errors
 
 if TYPE_CHECKING:
@@ -26,15 +26,6 @@ _UNSUPPORTED = ("id", "additionalItems", "patternProperties", "definitions", "de
 _UNSTRUCTURED = frozenset((*_UNSUPPORTED, "$schema"))
 _TOPOLOGY = frozenset((LIST_TYPE, MAP_KEYS, MAP_TYPE))
 # What a root may say when `status` is judged apart from it, with the real server's names.
-# Keywords that count against a root with a status subresource even when they are empty.
-EMPTY_AT_ROOT = (
-    "allOf",
-    "anyOf",
-    "oneOf",
-    "definitions",
-    "patternProperties",
-    "x-kubernetes-list-map-keys",
-)
 _AT_SPLIT_ROOT = {
     **{
         name[0].lower() + name[1:]: name

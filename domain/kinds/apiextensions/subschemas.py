@@ -6,6 +6,15 @@ from ...json_types import Object
 from ...objects.field_errors import FieldError, invalid, required
 
 _JUNCTORS = ("allOf", "oneOf", "anyOf")
+# Keywords that count against a root with a status subresource even when they are empty.
+EMPTY_AT_ROOT = (
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "definitions",
+    "patternProperties",
+    "x-kubernetes-list-map-keys",
+)
 
 
 def single(schema: Object, keyword: str) -> Object | None:

@@ -131,7 +131,7 @@ def _column_errors(columns: Sequence[Object], path: str, _: Sequence[Object]) ->
 def _selectable_errors(fields: Sequence[Object], path: str, versions: Sequence[Object]) -> Errors:
     from ..custom.field_paths import locate
 
-    if "openAPIV3Schema" not in versions[0].get("schema", {}):
+    if "openAPIV3Schema" not in (versions[0].get("schema") or {}):
         own = path.startswith("spec.versions")
         what = "`version.schema.openAPIV3Schema` is not" if own else "validations.schema is"
         yield invalid(path, "", f"may only be set when {what} included")
