@@ -171,6 +171,8 @@ def _keyword_errors(schema: Object, path: str, setting: _Setting) -> Errors:
 def _children(
     schema: Object, path: str, setting: _Setting
 ) -> Iterator[tuple[str, Object, _Setting]]:
+    if schema.get("x-kubernetes-map-type", "atomic") not in ("atomic", "granular"):
+        setting = setting._replace(adrift=setting.adrift or path)
     plain = setting._replace(is_root=False) if setting.is_root else setting
     if (values := single(schema, "additionalProperties")) is not None:
         inner = setting.repeated(schema.get("maxProperties"))

@@ -378,3 +378,15 @@
     - <<: *define
       body: {metadata: *things, spec: {<<: *names, versions: [*version, {name: v2, schema: {}, selectableFields: [{jsonPath: .a}]}]}}
       only: [details.causes.0.field, details.causes.1.field]
+    - <<: *define
+      body:
+        metadata: *things
+        spec:
+          <<: *names
+          versions:
+            - <<: *version
+              schema:
+                openAPIV3Schema:
+                  type: object
+                  x-kubernetes-map-type: other
+                  properties: {size: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}
