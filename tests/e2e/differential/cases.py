@@ -84,13 +84,15 @@ class _Author:
         # A large schema has so many rules that well-meant changes break some as well.
         self.harshness = 0.5 if len(changing.tour(kind.shape)) > 25 else 1.3
         self.has_few_rules = kind.entry.get("few rules", False)
+        # So many more faults are tried on a kind that would otherwise refuse too little.
+        self.leniency = kind.entry.get("leniency", 1)
 
     def changes(self, section="content", breaking=0.6, document=None, shape=None):
         dice, document = self.dice, document or self.base
-        count = dice.choice([1, 1, 1, 2, 2, 3])
+        count, breaking = dice.choice([1, 1, 1, 2, 2, 3]), breaking * self.leniency
         broken = [dice.randrange(count)] if dice.random() < breaking * self.harshness else []
         if self.has_few_rules and dice.random() < breaking:
-            count += 3
+            count += round(3 * self.leniency**2)
             broken = range(count)
         drawn = []
         for index in range(count):
@@ -114,7 +116,7 @@ class _Author:
         changes = self.changes()
         if seed % 2 == 0:
             changes = changes[1:]
-            breaking = self.dice.random() < 0.45
+            breaking = self.dice.random() < 0.45 * self.leniency
             document, shape = changed(self.base, changes), self.kind.shape
             changes += (
                 changing.visit(document, shape, self.dice, stop=seed // 2, breaking=breaking),

@@ -28,6 +28,7 @@ ClusterRoleBinding:
     plain: *binding
 
 CertificateSigningRequest:
+  leniency: 1.5
   apiVersion: certificates.k8s.io/v1
   headers: {Impersonate-User: $id, Impersonate-Group: "system:masters"}
   selectable: [spec.signerName]
@@ -45,6 +46,7 @@ TokenReview:
     plain: {spec: {token: unknown, audiences: [a]}}
 
 SelfSubjectReview:
+  leniency: 1.7
   few rules: true
   apiVersion: authentication.k8s.io/v1
   stores: nothing

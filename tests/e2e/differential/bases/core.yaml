@@ -17,6 +17,7 @@ Secret:
     token: {type: kubernetes.io/service-account-token, metadata: {annotations: {kubernetes.io/service-account.name: a}}}
 
 ServiceAccount:
+  leniency: 1.5
   few rules: true
   apiVersion: v1
   bases:

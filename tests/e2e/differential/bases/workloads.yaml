@@ -246,6 +246,7 @@ HorizontalPodAutoscaler.v1:
     cpu: {spec: {<<: *scaled, minReplicas: 2, targetCPUUtilizationPercentage: 60}}
 
 PodDisruptionBudget:
+  leniency: 1.4
   apiVersion: policy/v1
   bases:
     least: {spec: {minAvailable: 1, selector: *selector}}
