@@ -66,6 +66,7 @@ def fill(path: Path, plural: str, count: int) -> None:
 
 def measure(path: Path, plural: str, count: int, runs: int) -> tuple[float, ...]:
     command = [sys.executable, "-c", _MEASURE, path, plural, f"web-{count - 1}"]
+    subprocess.check_output(command)  # warms the disk cache
     samples = [map(float, subprocess.check_output(command).split()) for _ in range(runs)]
     return tuple(map(median, zip(*samples, strict=True)))
 

@@ -1,5 +1,6 @@
 """What is exported is promised for good, documented, and cheap to import."""
 
+import gc
 import re
 import subprocess
 import sys
@@ -62,3 +63,13 @@ print(threading.active_count(), *sys.modules)
 
 def test_the_demo_ends_by_itself():
     assert "DELETED  replicas=5" in python("import runpy; runpy.run_path('examples/demo.py')")
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_opening_a_store_leaves_the_cycle_collector_as_it_was(tmp_path, request, switch):
+    request.addfinalizer(gc.enable)
+    switch()
+    before = gc.isenabled()
+    with kubeling.Cluster(path=tmp_path / "state.db") as cluster:
+        cluster.list("namespaces")
+    assert gc.isenabled() == before

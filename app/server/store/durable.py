@@ -18,6 +18,7 @@ from ....ports.journal import Change, File, Files, Journal, Key
 from ...log import logger
 from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
+from .bulk import collector_paused
 from .origin import CLUSTER, Origin, Startup, key_of, resource_of
 from .revival import revive
 from .store import Collection, NotStored, Stale, Store
@@ -40,6 +41,7 @@ def _as_bytes(body: bytes | str) -> bytes:
 
 
 class DurableStore(Store):
+    @collector_paused()
     def __init__(self, plane: "Plane", journal: Journal) -> None:
         snapshot = journal.load()
         self._catalog, self._journal = plane.catalog, journal
@@ -91,7 +93,8 @@ class DurableStore(Store):
             return super()._collection(resource)
         if not self._versions(resource) and not self._is_being_undefined(resource):
             return Collection((), self._limits, 0)
-        collection = super()._collection(resource)
+        with collector_paused():
+            collection = super()._collection(resource)
         self._dormant.pop(resource, None)
         return collection
 

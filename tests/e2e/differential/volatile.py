@@ -29,6 +29,7 @@ class Veil:
         self._literals = literals
         self._has_ports = kind == "Service"
         self._lists_rules = kind == "SelfSubjectRulesReview"
+        self._shuffles_finalizers = kind == "Namespace"
         self._seen = {}
         self._generated = None
 
@@ -83,6 +84,8 @@ class Veil:
                 value = sorted(value, key=lambda entry: [entry.get(k, "") for k in _ENTRY_ORDER])
             if key in ("resourceRules", "nonResourceRules") and self._lists_rules:
                 value = sorted(value, key=lambda rule: repr(sorted(rule.items())))
+            if key == "finalizers" and self._shuffles_finalizers:
+                value = sorted(value, key=repr)
             return [self.value(item) for item in value]
         if key == "resourceVersion" and isinstance(value, str) and value.isdigit():
             return self._number("version", value)
