@@ -41,7 +41,11 @@ def result(arena, catalog):
 
 def test_every_kind_that_can_be_created_has_a_base(real, catalog):
     groups = real.ask({"request": "GET /apis"}).body["groups"]
-    built_in = [group for group in groups if not group["name"].endswith("example.com")]
+    definitions = real.ask(
+        {"request": "GET /apis/apiextensions.k8s.io/v1/customresourcedefinitions"}
+    )
+    custom = {each["spec"]["group"] for each in definitions.body["items"]}
+    built_in = [group for group in groups if group["name"] not in custom]
     versions = ["v1", *(v["groupVersion"] for group in built_in for v in group["versions"])]
     served = {
         (version, resource["kind"])

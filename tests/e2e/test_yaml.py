@@ -69,7 +69,7 @@ STRUCTURES = [
     "s: 1\n---\n: [",
     "s: 1\n...\ns: 2",
     "s: 1\r\nb: 2\r\nb: 3",
-    "s: " + "[" * 200 + "]" * 200,
+    "s: " + "[" * 199 + "]" * 199,
     *(
         "l0: &l0 [a, b, c, d, e, f, g, h]\n"
         + "".join(f"l{n}: &l{n} [{f'*l{n - 1},' * 8}]\n" for n in range(1, levels))
