@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from urllib.parse import urlencode
 
 from ...domain.json_types import Object
-from ...domain.moving.choice import DEFINITIONS, NAMESPACES, Item, resource_name
+from ...domain.kinds.apiextensions import DEFINITIONS
+from ...domain.moving.choice import NAMESPACES, Item, resource_name
 from ...ports.kube_api import KubeApi, Request
 from ..client.errors import ApiError, answer
 from ..client.resources import Resources, Served

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from ...domain.json_types import Json, Object
+from ...domain.kinds.apiextensions import DEFINITIONS
 from ...domain.moving import arrival
 from ...domain.moving.arrival import Reference
-from ...domain.moving.choice import DEFINITIONS, NAMESPACES, Item
+from ...domain.moving.choice import NAMESPACES, Item
 from ...domain.objects.paths import dig, same, with_metadata, without
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError

@@ -5,6 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, cast
 
 from ...domain.codec.json import TOO_DEEP
+from ...domain.kinds.apiextensions import DEFINITIONS
 from ...domain.objects import status
 from ...domain.objects.names import path_segment
 from ...domain.objects.user import User
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
     from .coded.served import CodedType
 
 _VIEWS = (TABLE, METADATA, METADATA_LIST)
-_DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 _VERBS = {
     "get": "verbs.reads:get",
     "list": "verbs.reads:list_objects",
@@ -67,7 +67,7 @@ def _handler(name: str) -> Callable[[Call], Response]:
 
 
 def _converts_by_webhook(plane: Plane) -> bool:
-    definitions = plane.store.page(_DEFINITIONS, None).records
+    definitions = plane.store.page(DEFINITIONS, None).records
     return any(b'"strategy":"Webhook"' in record.body for record in definitions)
 
 
@@ -101,7 +101,7 @@ class Server:
                 return True
         if request.method != "GET" and chain.calls_out(plane):
             return True
-        return plane.derived(_converts_by_webhook, _DEFINITIONS)
+        return plane.derived(_converts_by_webhook, DEFINITIONS)
 
     def accepts_token(self, token: str) -> bool:
         return gate.accepts_token(self.plane, token)

@@ -12,8 +12,8 @@ import orjson
 
 from ...adapters.file.schemas import PACKAGED
 from ...adapters.file.tree import plain
+from ...domain.kinds.apiextensions import DEFINITIONS
 from ...domain.moving.choice import (
-    DEFINITIONS,
     NAMESPACES,
     Item,
     chosen,

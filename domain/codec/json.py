@@ -24,6 +24,11 @@ def encode_json(value: Json) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 
+def copy_json(value: Json) -> Json:
+    """A copy that shares nothing, for code that may change what it is given."""
+    return orjson.loads(orjson.dumps(value))
+
+
 def _encode_if_shallow(value: Json) -> bytes | None:
     for _ in range(_ENCODER_NESTING - MAX_DEPTH):
         value = [value]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ..check.exported import JOB_LABELS, JOB_SELECTION, as_written
 from ..json_types import Json, Object
+from ..kinds.apiextensions import DEFINITIONS
 from ..objects.paths import carry, dig, put, same, with_metadata, without
-from .choice import DEFINITIONS, NAMESPACES, Item
+from .choice import NAMESPACES, Item
 
 _GIVEN_ANEW = (
     "uid",

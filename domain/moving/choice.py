@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..json_types import Object
+from ..kinds.apiextensions import DEFINITIONS
 from ..objects.paths import dig
 
-DEFINITIONS, NAMESPACES = "customresourcedefinitions.apiextensions.k8s.io", "namespaces"
+NAMESPACES = "namespaces"
 # What a real control plane makes after its start, by resource, namespace (`*` is any) and name.
 _MADE_LATER = {
     ("configmaps", "*", "kube-root-ca.crt"),

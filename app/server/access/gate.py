@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ....domain.rbac.attributes import Attributes
     from ....domain.rbac.grants import Decision
 
-_CREDENTIALS = ("authorization", "impersonate-")
+CREDENTIAL_HEADERS = ("authorization", "impersonate-")
 
 
 @cache
@@ -28,7 +28,7 @@ def _part(name: str) -> Any:
 def admit(plane: Plane, request: Request, path: str, query: Query) -> User:
     """Who makes this request; raises `Refused` if they may not."""
     for name in request.headers:
-        if name.startswith(_CREDENTIALS) and (
+        if name.startswith(CREDENTIAL_HEADERS) and (
             name != "authorization" or _may_hold_jwt(request.headers[name])
         ):
             return _part("callers").admit(plane, request, path, query)

@@ -10,8 +10,8 @@ from attrs import define, field
 from returns.result import Failure
 
 from ....domain.admission.matching import is_called
-from ....domain.codec.json import decode_json
-from ....domain.json_types import Json, Object
+from ....domain.codec.json import copy_json, decode_json
+from ....domain.json_types import Json
 from ....domain.objects import status
 from ....domain.objects.paths import same
 from ....domain.objects.status import Status
@@ -60,10 +60,6 @@ def _several(given: str | Iterable[str], what: str) -> tuple[str, ...]:
     if not items or not all(item and isinstance(item, str) for item in items):
         raise ValueError(f"{what} are one name or several, not {given!r}")
     return items
-
-
-def _copy(obj: Object | None) -> Json:
-    return orjson.loads(orjson.dumps(obj))
 
 
 def _serves(plane: Plane, name: str, subresource: str) -> bool:
@@ -183,8 +179,8 @@ def _request_of(inquiry: Inquiry, version: str) -> AdmissionRequest:
     attempt, call, shown = inquiry.attempt, inquiry.call, inquiry.request(version)
     return AdmissionRequest(
         operation=attempt.operation,
-        object=_copy(shown["object"]),
-        old_object=_copy(shown["oldObject"]),
+        object=copy_json(shown["object"]),
+        old_object=copy_json(shown["oldObject"]),
         resource=inquiry.versions[version].resource,
         subresource=call.subresource,
         namespace=call.namespace,

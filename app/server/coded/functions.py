@@ -6,9 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-import orjson
-
-from ....domain.json_types import Json
+from ....domain.codec.json import copy_json
 from ....domain.objects import status
 from ....domain.objects.status import Status
 from ....domain.objects.wording import quote
@@ -26,10 +24,6 @@ def texts(given: str | Iterable[object], what: str) -> list[str]:
     return found
 
 
-def copy(value: Json) -> Json:
-    return orjson.loads(orjson.dumps(value))
-
-
 def _encodable(text: object) -> str:
     return str(text).encode(errors="replace").decode()
 
@@ -41,7 +35,7 @@ def passed_on(error: BaseException) -> Refused | None:
     if type(error.code) is not int or not 400 <= error.code < 600:
         return None
     try:
-        details = copy(error.status.get("details"))
+        details = copy_json(error.status.get("details"))
     except TypeError:
         return None
     reason, message = _encodable(error.reason), _encodable(error.status.get("message", ""))

@@ -6,14 +6,13 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from ....domain.json_types import Object
+from ....domain.kinds.apiextensions import DEFINITIONS
 from ....domain.objects.field_errors import FieldError, invalid
 from ....domain.objects.paths import dig
 from ..plane import Plane
 
 if TYPE_CHECKING:
     from .served import CodedType
-
-_DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 
 
 class Registry:
@@ -51,7 +50,7 @@ class Registry:
             yield f"the group {type_.group} is built in"
         if not plane.is_local(type_.api_version):
             yield f"this hybrid sends {type_.api_version} upstream; name it in local=[...]"
-        for definition in (*self._arriving.values(), *plane.objects(_DEFINITIONS)):
+        for definition in (*self._arriving.values(), *plane.objects(DEFINITIONS)):
             held = (definition["spec"]["names"], dig(definition, "status", "acceptedNames") or {})
             for names in held if definition["spec"]["group"] == type_.group else ():
                 owner = f"the CustomResourceDefinition {definition['metadata'].get('name')}"

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeAlias
 
-import orjson
-
+from ....domain.codec.json import copy_json
 from ....domain.json_types import Object
 from ....domain.kinds.custom.in_code import ANYTHING, VERBS, Outline, problems
 from ....ports.kube_api import KubeApi
@@ -75,7 +74,7 @@ class Resource:
             raise ValueError("; ".join(found))
         if not isinstance(schema, dict | None):
             raise TypeError(f"schema is an OpenAPI v3 schema as a dict, not {schema!r}")
-        self._schema: Object = orjson.loads(orjson.dumps(ANYTHING if schema is None else schema))
+        self._schema: Object = copy_json(ANYTHING if schema is None else schema)
 
     def __repr__(self) -> str:
         outline = self._outline

@@ -9,6 +9,7 @@ import orjson
 from attrs import evolve
 from returns.result import Failure
 
+from ....domain.codec.json import copy_json
 from ....domain.json_types import Object
 from ....domain.kinds.custom.in_code import Outline, cause_in, definition_of, narrowed_entries
 from ....domain.kinds.rules import Occasion, Rules
@@ -27,7 +28,7 @@ from ..catalog.custom import CustomType, custom_types, relabelled
 from ..plane import Plane
 from ..refusal import Refused
 from .fields import Fields
-from .functions import Function, copy, passed_on
+from .functions import Function, passed_on
 from .streaming import OpenStreams
 from .subresources import Subresource
 
@@ -155,8 +156,8 @@ class CodedType(CustomType):
         if prepare is None:
             return new
         with prepare.blamed(self.describe(new["metadata"].get("name", ""))):
-            given = copy(new)
-            answer = prepare.call(given, copy(old))
+            given = copy_json(new)
+            answer = prepare.call(given, copy_json(old))
             changed = self._taken_back(given if answer is None else answer)
         kept = carry(changed, new, ("apiVersion",), ("kind",), ("metadata",))
         kept = carry(kept, changed, *_FREE_METADATA)
@@ -165,7 +166,7 @@ class CodedType(CustomType):
     def _taken_back(self, answer: object) -> Object:
         if not isinstance(answer, dict) or "kind" not in answer:
             raise TypeError(f"it returns the whole object or None, not {answer!r:.80}")
-        reading = read(self.reader, copy(answer))
+        reading = read(self.reader, copy_json(answer))
         if isinstance(reading, Failure):
             raise ValueError(reading.failure())
         return reading.unwrap().object
@@ -178,7 +179,7 @@ class CodedType(CustomType):
         if validate is None or any(error.reason != EXCUSED for error in errors):
             return errors
         with validate.blamed(self.describe(new["metadata"].get("name", ""))):
-            answer = validate.call(copy(new), copy(old))
+            answer = validate.call(copy_json(new), copy_json(old))
             return errors + [cause_in(text) for text in _problems(answer)]
 
 

@@ -7,23 +7,24 @@ from typing import Any
 import orjson
 from attrs import define, evolve, field
 
+from ....domain.codec.json import copy_json
 from ....domain.json_types import Json, Object
 from ....domain.kinds.custom.in_code import METHODS
 from ....domain.objects import status
 from ....domain.objects.wording import quote
 from ....domain.routing.negotiation import YAML, media_type
 from ....ports.kube_api import Headers, Response
+from ..access.gate import CREDENTIAL_HEADERS
 from ..admission import chain
 from ..admission.attempt import CONNECT, Attempt
 from ..call import Call
 from ..refusal import Refused, or_refuse
 from ..replies import json_reply, text_reply
 from ..verbs.bodies import json_document, yaml_document
-from .functions import Function, copy, texts
+from .functions import Function, texts
 from .streaming import OpenStreams, stream_of
 
 _BINARY = Headers({"Content-Type": "application/octet-stream"})
-_CREDENTIALS = ("authorization", "impersonate-")
 
 
 @define(kw_only=True)
@@ -74,7 +75,9 @@ class Subresource:
         if record is None:
             raise Refused(status.not_found(type_.subject, call.name))
         request = _request_of(call, type_.load(record), path)
-        attempt = Attempt(call, CONNECT, type_, copy(request.object), None, request.dry_run, {})
+        attempt = Attempt(
+            call, CONNECT, type_, copy_json(request.object), None, request.dry_run, {}
+        )
         chain.mutate(attempt)  # it may refuse; nothing is stored, so its changes are dropped
         chain.validate(attempt)
         subject = f"{type_.resource}/{call.subresource} {quote(call.name)}"
@@ -99,8 +102,10 @@ def _request_of(call: Call, obj: Object, path: str) -> SubresourceRequest:
         object=obj,
         path=path,
         options={key: values[0] for key, values in call.query.items()},
-        query=copy(call.query),
-        headers=Headers(pair for pair in pairs if not pair[0].lower().startswith(_CREDENTIALS)),
+        query=copy_json(call.query),
+        headers=Headers(
+            pair for pair in pairs if not pair[0].lower().startswith(CREDENTIAL_HEADERS)
+        ),
         body=request.body,
         user=call.user.name,
         groups=list(call.user.groups),

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager, nullcontext
 
 from ....domain.json_types import Object
+from ....domain.kinds.apiextensions import DEFINITIONS
 from ....domain.objects.field_errors import FieldError
 from ....domain.objects.record import Record
 from ..admission.attempt import Attempt
@@ -13,7 +14,7 @@ from ..plane import Plane, load_part
 _KEEPERS = {
     "apiservices.apiregistration.k8s.io": "api_services",
     "clusterroles.rbac.authorization.k8s.io": "cluster_roles",
-    "customresourcedefinitions.apiextensions.k8s.io": "definitions",
+    DEFINITIONS: "definitions",
     "flowschemas.flowcontrol.apiserver.k8s.io": "flow_control",
     "prioritylevelconfigurations.flowcontrol.apiserver.k8s.io": "flow_control",
     "resourceclaims.resource.k8s.io": "device_claims",

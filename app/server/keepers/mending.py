@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from ....domain.kinds.apiextensions import DEFINITIONS
 from ...log import logger
 from ..plane import Plane, load_part
 
@@ -11,7 +12,7 @@ if TYPE_CHECKING:
 _API_SERVICES = "apiservices.apiregistration.k8s.io"
 # By keeper, the resources whose writes can leave it work.
 _CONCERNS = {
-    "definitions": ("customresourcedefinitions.apiextensions.k8s.io", _API_SERVICES),
+    "definitions": (DEFINITIONS, _API_SERVICES),
     "api_services": (_API_SERVICES,),
     "service_cidrs": ("servicecidrs.networking.k8s.io",),
     "services": ("services", "ipaddresses.networking.k8s.io"),

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 import orjson
 
+from ....domain.kinds.apiextensions import DEFINITIONS
 from ....domain.objects import status
 from ....domain.objects.field_errors import invalid
 from ....domain.objects.record import Record
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from ..plane import Plane
 
 _HYBRID, _SIGNING_KEY = Key("", "", "", "hybrid"), Key("", "", "", "signing-key")
-_DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
 _MOST_PROBLEMS_SHOWN = 10
 UNSAFE_NAME = "may not contain '\\' or NUL"
 
@@ -100,7 +100,7 @@ class DurableStore(Store):
 
     def _is_being_undefined(self, resource: str) -> bool:
         """Its objects must go with a definition, even one that serves no version."""
-        definition = self.get(_DEFINITIONS, "", resource)
+        definition = self.get(DEFINITIONS, "", resource)
         return bool(definition and "deletionTimestamp" in orjson.loads(definition.body)["metadata"])
 
     def _records(self, resource: str) -> Iterator[Record]:

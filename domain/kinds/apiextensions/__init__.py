@@ -1,1 +1,3 @@
 """The kinds of the `apiextensions` API group."""
+
+DEFINITIONS = "customresourcedefinitions.apiextensions.k8s.io"
