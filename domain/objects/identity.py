@@ -3,7 +3,7 @@
 UID_BYTES, SUFFIX_BYTES = 16, 5
 _LONGEST_PREFIX = 63 - SUFFIX_BYTES
 # No vowels, so that no word appears by chance.
-_SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
+SUFFIX_ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
 
 
 def format_uid(random: bytes) -> str:
@@ -14,5 +14,5 @@ def format_uid(random: bytes) -> str:
 
 
 def generated_name(prefix: str, random: bytes) -> str:
-    suffix = "".join(_SUFFIX_ALPHABET[byte % len(_SUFFIX_ALPHABET)] for byte in random)
+    suffix = "".join(SUFFIX_ALPHABET[byte % len(SUFFIX_ALPHABET)] for byte in random)
     return prefix[:_LONGEST_PREFIX] + suffix

@@ -1,0 +1,1 @@
+"""What each built-in controller does next, given what it observes."""
