@@ -1,0 +1,1 @@
+"""What comes with the cluster, on ports alone."""
