@@ -1,4 +1,4 @@
-"""One client of the loopback server, from its handshake to its last byte, on one thread."""
+"""One client of a site, from its handshake to its last byte, on one thread."""
 
 import socket
 import ssl
@@ -6,8 +6,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import islice
+from typing import TypeAlias
 
-from ...ports.kube_api import Headers, KubeApi, Request, Response, Stream, Tunnel
+from attrs import define
+
+from ...ports.kube_api import Headers, Request, Response, Stream, Tunnel
 from . import refusals
 from .duplex import hang_up, relay
 from .parsing import Incoming, RequestParser
@@ -23,6 +27,21 @@ _PLAIN_HTTP_HINT = (
     b"HTTP/1.0 400 Bad Request\r\n\r\nClient sent an HTTP request to an HTTPS server.\n"
 )
 
+Handler: TypeAlias = Callable[[Request], Response]
+# Gives the headers to pass on for a client that it knows, or else None.
+Authenticate: TypeAlias = Callable[[list[tuple[str, str]]], Headers | None]
+
+
+@define
+class Terms:
+    """What all connections of a site share."""
+
+    handler: Handler
+    authenticate: Authenticate
+    max_body: int
+    idle: float
+    keep_alive: bool = True
+
 
 class _Refused(Exception):
     """A request that is answered without being read to its end, so no other can follow it."""
@@ -32,22 +51,13 @@ class _Refused(Exception):
 
 
 class Connection:
-    """`authenticate` gives the headers to pass on for a client that it knows, or else None."""
-
-    def __init__(
-        self,
-        client: ssl.SSLSocket,
-        api: KubeApi,
-        authenticate: Callable[[list[tuple[str, str]]], Headers | None],
-        max_body: int,
-    ) -> None:
+    def __init__(self, client: socket.socket, terms: Terms) -> None:
         self._socket = client
-        self._api = api
-        self._authenticate = authenticate
-        self._max_body = max_body
+        self._terms = terms
+        self._max_body = terms.max_body
         self._parser = RequestParser()
         self._deadline: float | None = None
-        self._answering = False
+        self._resting_since = time.monotonic()
         self._stopping = False
         self._stream: Stream | None = None
         self._closing = threading.Lock()
@@ -63,11 +73,11 @@ class Connection:
                 self._socket.close()
 
     def stop(self) -> None:
-        """From another thread: end a watch, finish an answer under way, and then hang up."""
+        """From another thread: end a watch, finish a call under way, and then hang up."""
         self._stopping = True
         if (stream := self._stream) is not None:
             stream.close()
-        if not self._answering:
+        if not self._parser.requests:
             self.abort()
 
     def abort(self) -> None:
@@ -79,7 +89,8 @@ class Connection:
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._socket.settimeout(HANDSHAKE_SECONDS)
         try:
-            self._socket.do_handshake()
+            if isinstance(self._socket, ssl.SSLSocket):
+                self._socket.do_handshake()
         except ssl.SSLError as error:
             if error.reason == "HTTP_REQUEST":
                 socket.socket.sendall(self._socket, _PLAIN_HTTP_HINT)
@@ -99,9 +110,9 @@ class Connection:
                 refused.keep_alive = False
                 self._write(refused, refusal.response)
                 break
-            incoming = requests.popleft()
-            self._answering = True
+            incoming = requests[0]
             response = self._answer(request)
+            incoming.keep_alive &= self._terms.keep_alive
             if response.status == 101 and isinstance(response.stream, Tunnel):
                 self._tunnel(
                     response.headers,
@@ -110,7 +121,8 @@ class Connection:
                 )
                 return
             self._write(incoming, response)
-            self._answering = False
+            requests.popleft()
+            self._resting_since = time.monotonic()
             if not incoming.keep_alive:
                 break
         if not self._stopping:
@@ -132,7 +144,7 @@ class Connection:
     def _admit(self, incoming: Incoming) -> Headers:
         """Judge a request by its head, before its body is asked for."""
         try:
-            headers = self._authenticate(incoming.headers)
+            headers = self._terms.authenticate(incoming.headers)
         except Exception as error:
             raise _Refused(refusals.crashed(error)) from None
         if headers is None:
@@ -158,6 +170,8 @@ class Connection:
         try:
             data = self._socket.recv(_BLOCK)
         except TimeoutError:
+            if self._deadline is None and time.monotonic() - self._resting_since > self._terms.idle:
+                raise
             return
         if not data:
             raise ConnectionAbortedError
@@ -165,7 +179,7 @@ class Connection:
 
     def _answer(self, request: Request) -> Response:
         try:
-            return self._api.send(request)
+            return self._terms.handler(request)
         except BaseException as error:  # Hooks raise SystemExit and pytest's failures, too.
             return refusals.crashed(error)
 
@@ -220,12 +234,13 @@ class Connection:
         self._socket.settimeout(0)
         try:
             data = self._socket.recv(_BLOCK)
-        except (ssl.SSLWantReadError, ssl.SSLWantWriteError):
+        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
             return
         finally:
             self._socket.settimeout(None)
         self._parser.feed(data)
-        if not data or sum(each.size + 1024 for each in self._parser.requests) > self._max_body:
+        waiting = islice(self._parser.requests, 1, None)
+        if not data or sum(each.size + 1024 for each in waiting) > self._max_body:
             raise ConnectionAbortedError
 
     def _linger(self) -> None:

@@ -1,4 +1,4 @@
-"""The answers that the loopback server gives without asking the KubeApi behind it."""
+"""The answers that a site gives without asking the handler behind it."""
 
 import orjson
 

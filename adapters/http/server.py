@@ -1,16 +1,11 @@
-"""A KubeApi behind TLS on the loopback address, for clients outside this process.
-
-Each connection has a thread to itself, because admission code may block and call back.
-"""
+"""A KubeApi behind TLS on the loopback address, for clients outside this process."""
 
 import hmac
+import math
 import os
-import selectors
 import shutil
-import socket
 import tempfile
 import threading
-import time
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -19,13 +14,10 @@ from typing import Self
 
 from ...ports.kube_api import Headers, KubeApi
 from .certificates import loopback_tls
-from .connection import Connection
 from .kubeconfig import new_token, write_kubeconfig
+from .site import Site
 
-_HOST = "127.0.0.1"
 _GRACE_SECONDS = 0.25
-_ABORT_SECONDS = 1.0
-_ACCEPT_RETRY_SECONDS = 0.05
 
 
 def _no_other_token(token: str) -> bool:
@@ -52,24 +44,28 @@ class LoopbackServer:
         accepts_token: Callable[[str], bool] = _no_other_token,
         on_close: Callable[["LoopbackServer"], object] = lambda _: None,
     ) -> None:
-        self._api = api
-        self._max_body = max_body
         self._accepts_token = accepts_token
-        self._connections: dict[threading.Thread, Connection] = {}
         self._lock = threading.Lock()
         self.token = new_token()
+        tls, authority = loopback_tls()
+        site = Site(
+            api.send,
+            port=port,
+            tls=tls,
+            max_body=max_body,
+            idle=math.inf,
+            grace=_GRACE_SECONDS,
+            authenticate=self._authenticate,
+        )
+        self.url = site.url
         with ExitStack() as resources:
-            self._listener = resources.enter_context(_listen(port))
-            self.url = f"https://{_HOST}:{self._listener.getsockname()[1]}"
-            self._tls, authority = loopback_tls()
+            resources.enter_context(site)
             if kubeconfig is None:
                 kubeconfig = Path(tempfile.mkdtemp(prefix="kubeling-"), "kubeconfig")
                 # A finalizer also runs when the program ends without closing.
                 resources.callback(weakref.finalize(self, _remove, kubeconfig.parent, os.getpid()))
             self.kubeconfig = Path(kubeconfig).expanduser().absolute()
             write_kubeconfig(self.kubeconfig, url=self.url, authority=authority, token=self.token)
-            resources.callback(self._end_connections)
-            self._start_accepting(resources)
             resources.callback(on_close, self)
             self._resources = resources.pop_all()
 
@@ -91,55 +87,6 @@ class LoopbackServer:
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.url}>"
 
-    def _start_accepting(self, resources: ExitStack) -> None:
-        # Closing a listener wakes `accept` on some systems only; a pair of sockets does on all.
-        alarm, bell = map(resources.enter_context, socket.socketpair())
-        selector = resources.enter_context(selectors.DefaultSelector())
-        selector.register(self._listener, selectors.EVENT_READ)
-        selector.register(alarm, selectors.EVENT_READ)
-
-        def accept_until_woken() -> None:
-            while all(key.fileobj is not alarm for key, _ in selector.select()):
-                self._accept()
-
-        thread = threading.Thread(target=accept_until_woken, name="kubeling-accept", daemon=True)
-        thread.start()
-        resources.callback(self._listener.close)
-        resources.callback(thread.join)
-        resources.callback(bell.send, b"!")
-
-    def _accept(self) -> None:
-        try:
-            with self._listener.accept()[0] as plain:
-                client = self._tls.wrap_socket(
-                    plain, server_side=True, do_handshake_on_connect=False
-                )
-        except (BlockingIOError, ConnectionError):
-            return
-        except OSError:  # Out of descriptors, most likely; the client waits in the backlog.
-            time.sleep(_ACCEPT_RETRY_SECONDS)
-            return
-        connection = Connection(client, self._api, self._authenticate, self._max_body)
-        thread = threading.Thread(target=connection.serve, name="kubeling-connection", daemon=True)
-        try:
-            thread.start()
-        except RuntimeError:  # The system has no thread to give.
-            client.close()
-            return
-        alive = {each: served for each, served in self._connections.items() if each.is_alive()}
-        self._connections = alive | {thread: connection}
-
-    def _end_connections(self) -> None:
-        """Runs after the accepting thread, the only one that adds connections, has ended."""
-        connections = self._connections
-        others = [thread for thread in connections if thread is not threading.current_thread()]
-        for connection in connections.values():
-            connection.stop()
-        _join(others, _GRACE_SECONDS)
-        for thread in others:
-            connections[thread].abort()
-        _join(others, _ABORT_SECONDS)
-
     def _authenticate(self, headers: list[tuple[str, str]]) -> Headers | None:
         others = [pair for pair in headers if pair[0].lower() != "authorization"]
         if len(others) != len(headers) - 1:
@@ -156,21 +103,3 @@ class LoopbackServer:
 def _remove(folder: Path, owner: int) -> None:
     if os.getpid() == owner:  # A forked child leaves it to its parent.
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def _listen(port: int) -> socket.socket:
-    if not isinstance(port, int) or not 0 <= port <= 65535:
-        raise ValueError(f"a port is a number from 0 to 65535, not {port!r}")
-    try:
-        listener = socket.create_server((_HOST, port), backlog=socket.SOMAXCONN)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise OSError(error.errno, f"cannot listen on {_HOST}:{port}: {cause}") from None
-    listener.setblocking(False)
-    return listener
-
-
-def _join(threads: list[threading.Thread], seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    for thread in threads:
-        thread.join(max(0.0, deadline - time.monotonic()))
