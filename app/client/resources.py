@@ -1,95 +1,22 @@
 """From the names that kubectl takes to the paths of resources, by discovery."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 from urllib.parse import quote
 
+from ...domain.catalog.discovery import (
+    AGGREGATED,
+    ROOTS,
+    in_aggregated,
+    in_resource_list,
+    versions_in,
+)
+from ...domain.catalog.discovery import Served as Served
+from ...domain.catalog.discovery import path_of as path_of
 from ...domain.json_types import Object
-from ...domain.objects.paths import dig
 from ...domain.objects.status import Status, failure
 from ...domain.routing.target import prefix_of
 from ...ports.kube_api import KubeApi, Request
 from .errors import ApiError, answer
-
-_AGGREGATED = (
-    "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
-)
-
-
-class Served(NamedTuple):
-    api_version: str
-    plural: str
-    kind: str
-    namespaced: bool
-    names: tuple[str, ...]  # in lower case; the short ones last
-    subresources: dict[str, str]  # the kind of each
-    verbs: tuple[str, ...]
-
-    def path(
-        self, namespace: str | None, name: str | None = None, subresource: str | None = None
-    ) -> str:
-        if not isinstance(namespace, str | None):
-            raise TypeError(f"a namespace is given by its name, not {namespace!r}")
-        scope = namespace if self.namespaced else None
-        return path_of(self.api_version, self.plural, scope, name, subresource)
-
-
-def path_of(api_version: str, plural: str, namespace: str | None, *below: str | None) -> str:
-    scope = ("namespaces", namespace) if namespace else ()
-    parts = [quote(part, safe="") for part in (*scope, plural, *below) if part]
-    return "/".join([prefix_of(api_version), *parts])
-
-
-def _served(api_version: str, entry: Object, subresources: dict[str, str]) -> Served:
-    kind = entry["kind"]
-    names = (
-        entry["name"],
-        entry.get("singularName") or "",
-        kind.lower(),
-        *(entry.get("shortNames") or ()),
-    )
-    verbs = tuple(entry.get("verbs") or ())
-    return Served(api_version, entry["name"], kind, entry["namespaced"], names, subresources, verbs)
-
-
-def _in_aggregated(api_version: str, version: Object) -> Iterator[Served]:
-    for each in version.get("resources") or ():
-        # An entry that only holds subresources has no kind.
-        if kind := dig(each, "responseKind", "kind"):
-            entry = each | {
-                "name": each["resource"],
-                "singularName": each.get("singularResource"),
-                "kind": kind,
-                "namespaced": each.get("scope") == "Namespaced",
-            }
-            below = each.get("subresources") or ()
-            kinds = {sub["subresource"]: dig(sub, "responseKind", "kind") or "" for sub in below}
-            yield _served(api_version, entry, kinds)
-
-
-def _versions_in(document: Object) -> Iterator[tuple[str, Object | None]]:
-    """Each group version, with its aggregated entry if there is one."""
-    for group in document.get("items") or ():
-        for version in group.get("versions") or ():
-            yield (
-                f"{dig(group, 'metadata', 'name') or ''}/{version['version']}".lstrip("/"),
-                version,
-            )
-    yield from ((version, None) for version in document.get("versions") or ())
-    for group in document.get("groups") or ():
-        yield from ((version["groupVersion"], None) for version in group.get("versions") or ())
-
-
-def _in_resource_list(document: Object) -> Iterator[Served]:
-    entries = {entry["name"]: entry for entry in document.get("resources") or ()}
-    for name, entry in entries.items():
-        if "/" not in name:
-            below = {
-                k.partition("/")[2]: v["kind"]
-                for k, v in entries.items()
-                if k.startswith(f"{name}/")
-            }
-            yield _served(document["groupVersion"], entry, below)
 
 
 class Resources:
@@ -172,7 +99,7 @@ class Resources:
     def _get(self, path: str) -> Object:
         """A page that is not there lists nothing."""
         try:
-            page = answer(self._api.send(Request("GET", path, headers={"Accept": _AGGREGATED})))
+            page = answer(self._api.send(Request("GET", path, headers={"Accept": AGGREGATED})))
         except ApiError as error:
             if error.code != 404:
                 raise
@@ -184,14 +111,14 @@ class Resources:
         return page
 
     def _read(self, api_version: str) -> list[Served]:
-        return list(_in_resource_list(self._get(quote(prefix_of(api_version)))))
+        return list(in_resource_list(self._get(quote(prefix_of(api_version)))))
 
     def discover(self) -> list[Served]:
         """All that is served now. One broken group version does not hide the rest."""
         found: list[Served] = []
         unavailable = {}
-        for root in ("/api", "/apis"):
-            for api_version, entry in _versions_in(self._get(root)):
+        for root in ROOTS:
+            for api_version, entry in versions_in(self._get(root)):
                 try:
                     found += self._listed(api_version, entry)
                 except ApiError as error:
@@ -216,4 +143,4 @@ class Resources:
             return self._read(api_version)
         if entry.get("freshness") == "Stale" and not entry.get("resources"):
             raise ApiError(failure(f"the discovery of {api_version} is stale").as_object())
-        return list(_in_aggregated(api_version, entry))
+        return list(in_aggregated(api_version, entry))
