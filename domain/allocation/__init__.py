@@ -1,0 +1,1 @@
+"""Blocks of user ids and SELinux labels for namespaces, in OpenShift's formats."""
