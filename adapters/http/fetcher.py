@@ -1,32 +1,45 @@
-"""A `Fetcher` on httpx's bare transport, which knows no redirects, proxies or cookies."""
+"""A `Fetcher` on bare connections, which know no redirects, proxies or cookies."""
 
 import ssl
 import threading
 import time
+from functools import lru_cache
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 import httpx
 
 from ...ports.fetcher import Fetch
 from ...ports.kube_api import Response
-from .trust import trusting
+from .link import Link
+from .trust import load_key_pair, trusting
 
-# A webhook may call back into the cluster, so no call may wait for a connection.
-_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=32, keepalive_expiry=90)
-_CLIENT = ssl.PROTOCOL_TLS_CLIENT
+_KEPT_LINKS = 64
 _CLOSED = "the cluster has been closed"
 
 
+class _Route(NamedTuple):
+    """A connection is reused only by those who would have made the very same one."""
+
+    scheme: str
+    netloc: bytes
+    ca_bundle: bytes
+    server_name: str
+    client_identity: bytes
+
+
 class HttpFetcher:
+    """A webhook may call back into the cluster, so no call waits for a connection."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        # A connection is reused only by those who would have accepted its certificate.
-        self._pools: dict[tuple[bool, bytes, str], httpx.HTTPTransport] = {}
+        self._resting: list[tuple[_Route, Link]] = []
         self._waiting: set[SimpleQueue[Response | Exception]] = set()
+        self._context = lru_cache(_KEPT_LINKS)(_context)
         self._closed = False
 
     def fetch(self, request: Fetch, /) -> Response:
-        # httpx times each read, and no lookup of a name. Only waiting elsewhere bounds the whole.
+        # The lookup of a name has no time limit. Only waiting elsewhere bounds the whole.
         answers: SimpleQueue[Response | Exception] = SimpleQueue()
         self._waiting.add(answers)
         try:
@@ -45,61 +58,72 @@ class HttpFetcher:
     def close(self) -> None:
         """Close every connection, and fail the calls that are under way and all later ones."""
         with self._lock:
-            self._closed, pools, self._pools = True, self._pools, {}
+            self._closed, resting, self._resting = True, self._resting, []
         for answers in self._waiting.copy():
             answers.put(OSError(_CLOSED))
-        for pool in pools.values():
-            pool.close()
+        for _, link in resting:
+            link.close()
 
     def _answer(self, request: Fetch, answers: "SimpleQueue[Response | Exception]") -> None:
         try:
             answers.put(self._exchange(request))
-        except httpx.TimeoutException:
-            answers.put(TimeoutError("timed out"))
-        except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-            answers.put(_system_error(error))
+        except OSError as error:  # A refused certificate is a ValueError too.
+            answers.put(error)
+        except (httpx.InvalidURL, ValueError, OverflowError) as error:
+            answers.put(OSError(str(error)))
         except Exception as error:
             answers.put(error)
 
     def _exchange(self, request: Fetch) -> Response:
         deadline = time.monotonic() + request.timeout
-        outgoing = httpx.Request(
-            request.method,
-            request.url,
-            headers=request.headers,
-            content=request.body,
-            extensions={
-                "timeout": httpx.Timeout(request.timeout).as_dict(),
-                "sni_hostname": request.server_name or None,
-            },
+        url = httpx.URL(request.url)
+        if url.scheme not in ("http", "https") or not url.host:
+            raise OSError("a URL starts with http:// or https:// and a host")
+        route = _Route(
+            url.scheme, url.netloc, request.ca_bundle, request.server_name, request.client_identity
         )
-        reply = self._pool(request, outgoing.url.scheme == "https").handle_request(outgoing)
-        body = bytearray()
+        link = self._reuse(route, request) or Link(request, url, self._tls(route), deadline)
         try:
-            for chunk in reply.iter_raw():
-                body += chunk
-                if len(body) > request.max_reply:
-                    raise OSError(f"the reply is longer than {request.max_reply} bytes")
-                if time.monotonic() > deadline:
-                    raise TimeoutError("timed out")
-        finally:
-            reply.close()
-        return Response(reply.status_code, reply.headers.multi_items(), bytes(body))
+            reply = link.exchange(request, url, deadline)
+        except BaseException:
+            link.close()
+            raise
+        self._put_back(route, link)
+        return reply
 
-    def _pool(self, request: Fetch, secure: bool) -> httpx.HTTPTransport:
-        key = (True, request.ca_bundle, request.server_name) if secure else (False, b"", "")
+    def _tls(self, route: _Route) -> ssl.SSLContext | None:
+        secure = route.scheme == "https"
+        return self._context(route.ca_bundle, route.client_identity) if secure else None
+
+    def _reuse(self, route: _Route, request: Fetch) -> Link | None:
+        while link := self._take(route):
+            if link.suits(request):
+                return link
+            link.close()
+        return None
+
+    def _take(self, route: _Route) -> Link | None:
         with self._lock:
             if self._closed:
                 raise OSError(_CLOSED)
-            if key not in self._pools:
-                trust = trusting(request.ca_bundle) if secure else ssl.SSLContext(_CLIENT)
-                self._pools[key] = httpx.HTTPTransport(trust, trust_env=False, limits=_LIMITS)
-            return self._pools[key]
+            for index in reversed(range(len(self._resting))):
+                if self._resting[index][0] == route:
+                    return self._resting.pop(index)[1]
+        return None
+
+    def _put_back(self, route: _Route, link: Link) -> None:
+        with self._lock:
+            if self._closed or not link.rest():
+                link.close()
+                return
+            self._resting.append((route, link))
+            if len(self._resting) > _KEPT_LINKS:
+                self._resting.pop(0)[1].close()
 
 
-def _system_error(error: Exception) -> OSError:
-    """The `OSError` that httpx has wrapped, if there is one."""
-    cause: BaseException | None = error
-    while cause is not None and not isinstance(cause, OSError):
-        cause = cause.__cause__ or cause.__context__
-    return cause or OSError(str(error))
+def _context(ca_bundle: bytes, client_identity: bytes) -> ssl.SSLContext:
+    context = trusting(ca_bundle)
+    context.set_alpn_protocols(["http/1.1"])
+    if client_identity:
+        load_key_pair(context, client_identity)
+    return context

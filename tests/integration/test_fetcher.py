@@ -1,5 +1,6 @@
 """What every `Fetcher` promises."""
 
+import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -120,3 +121,58 @@ def test_closing_fails_the_calls_under_way_and_later_ones(fetcher, server):
         with pytest.raises(OSError, match="closed"):
             fetcher.fetch(get(server))
     over.set()
+
+
+def test_an_address_that_may_not_be_dialled_gets_no_request_on_any_connection(fetcher, server):
+    asked = []
+
+    def refuse(address):
+        asked.append(address)
+        return False
+
+    fetcher.fetch(get(server, may_dial=lambda _: True))
+    with pytest.raises(OSError, match="may not be called"):
+        fetcher.fetch(get(server, may_dial=refuse))
+    assert (set(asked), len(server.received)) == ({"127.0.0.1"}, 1)
+
+
+def test_it_is_the_address_that_is_judged_and_not_the_name(fetcher):
+    asked = []
+    with WebhookServer(tls=False) as plain, pytest.raises(OSError, match="localhost is at"):
+        fetcher.fetch(
+            Fetch("GET", plain.url.replace("127.0.0.1", "localhost"), may_dial=asked.append)
+        )
+    assert "127.0.0.1" in asked
+    assert not plain.received
+
+
+def test_a_header_cannot_end_its_line_and_the_error_does_not_quote_it(fetcher, server):
+    with pytest.raises(OSError, match="HTTP") as refusal:
+        fetcher.fetch(Fetch("GET", server.url, b"", {"A": "secret\r\nB: c"}, ca_bundle=server.ca))
+    assert "secret" not in str(refusal.value)
+    assert not server.received
+
+
+def test_trailers_go_both_ways(fetcher):
+    def answer(listener):
+        with listener.accept()[0] as client, client.makefile("rb") as lines:
+            received = b"".join(iter(lines.readline, b"X-Sum: 3\r\n")) + lines.readline()
+            client.sendall(
+                b"HTTP/1.1 200 OK\r\nTrailer: X-Sum\r\nTransfer-Encoding: chunked\r\n\r\n"
+                b"2\r\n{}\r\n0\r\nX-Sum: 2\r\nLocation: /unannounced\r\n\r\n"
+            )
+        return received
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        received = pool.submit(answer, listener)
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        reply = fetcher.fetch(Fetch("POST", url, b"abc", trailers={"X-Sum": "3"}))
+    assert received.result().endswith(b"\r\n\r\n3\r\nabc\r\n0\r\n\r\n")
+    assert (reply.body, reply.headers["x-sum"], "location" in reply.headers) == (b"{}", "2", False)
+
+
+def test_a_connection_that_the_server_has_closed_is_not_used_again(fetcher, server):
+    fetcher.fetch(get(server))
+    for connection in server.connections.copy():
+        socket.socket.shutdown(connection, socket.SHUT_RDWR)
+    assert fetcher.fetch(get(server)).status == 200
