@@ -1,19 +1,32 @@
-"""The hashes that name a pod template's ReplicaSets and revisions."""
+"""The hashes that name a pod template's ReplicaSets and revisions.
 
-import orjson
+They equal Kubernetes' own, so that objects moved from a real cluster start no rollout.
+"""
 
 from ..json_types import Object
 from ..objects.identity import SUFFIX_ALPHABET
 
+_OFFSET, _PRIME, _MASK = 0x811C9DC5, 0x01000193, 0xFFFFFFFF
+
 
 def template_hash(template: Object, collisions: int | None = None) -> str:
+    """For a Deployment or a DaemonSet: FNV-1a of the template as Go dumps it."""
+    from .go_dump import dump
+
     count = b"" if collisions is None else collisions.to_bytes(8, "little")
-    return _digest(orjson.dumps(template, option=orjson.OPT_SORT_KEYS) + count)
+    state = _OFFSET
+    for byte in dump(template, "v1.PodTemplateSpec").encode() + count:
+        state = (state ^ byte) * _PRIME & _MASK
+    return _spelled(state)
 
 
-def _digest(data: bytes) -> str:
-    """32-bit FNV-1a, with a consonant or a digit for each decimal digit."""
-    state = 0x811C9DC5
-    for byte in data:
-        state = (state ^ byte) * 0x01000193 & 0xFFFFFFFF
-    return "".join(SUFFIX_ALPHABET[ord(digit) % len(SUFFIX_ALPHABET)] for digit in str(state))
+def revision_hash(data: bytes, collisions: int) -> str:
+    """For a StatefulSet: FNV-1 of a revision's JSON."""
+    state = _OFFSET
+    for byte in data + str(collisions).encode():
+        state = state * _PRIME & _MASK ^ byte
+    return _spelled(state)
+
+
+def _spelled(number: int) -> str:
+    return "".join(SUFFIX_ALPHABET[ord(digit) % len(SUFFIX_ALPHABET)] for digit in str(number))
