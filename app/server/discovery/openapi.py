@@ -6,13 +6,13 @@ from weakref import WeakKeyDictionary
 
 import orjson
 
-from ....domain.json_types import Json, Object
+from ....domain.json_types import Object
 from ....domain.routing.negotiation import JSON, YAML
 from ....domain.routing.target import prefix_of
 from ..catalog.built_in import BuiltIns
 from ..catalog.catalog import Catalog
 from ..catalog.group_version import CONNECT, GroupVersion, Route, routes_of
-from .openapi_schemas import Schemas
+from .openapi_schemas import Schemas, older_schema
 
 _WRITE = {"dryRun": "string", "fieldManager": "string", "fieldValidation": "string"}
 _SELECT = {
@@ -45,7 +45,6 @@ _VERBS: dict[str, tuple[str, str, dict[str, str]]] = {
     "deletecollection": ("deletecollection", "deleteCollection", _SELECT | _DELETE),
 }
 _PATCHES = ("apply-patch+yaml", "json-patch+json", "merge-patch+json", "strategic-merge-patch+json")
-_NOT_IN_VERSION_2 = ("allOf", "anyOf", "oneOf", "not", "nullable")
 
 _documents: WeakKeyDictionary[GroupVersion, bytes] = WeakKeyDictionary()
 
@@ -156,30 +155,13 @@ def version_3(built_ins: BuiltIns, served: GroupVersion) -> bytes:
     return _documents[served]
 
 
-def _older_schema(schema: Json) -> Json:
-    """A schema in what OpenAPI 2 can say."""
-    if not isinstance(schema, dict):
-        return schema
-    older = {key: value for key, value in schema.items() if key not in _NOT_IN_VERSION_2}
-    if reference := schema.get("$ref") or schema.get("allOf", [{}])[0].get("$ref"):
-        older["$ref"] = reference.replace("components/schemas", "definitions")
-    elif "oneOf" in schema and all("type" in choice for choice in schema["oneOf"]):
-        older["type"] = "string"
-    if "properties" in schema:
-        older["properties"] = {key: _older_schema(v) for key, v in schema["properties"].items()}
-    for key in {"items", "additionalProperties"} & schema.keys():
-        older[key] = _older_schema(schema[key])
-    older.pop("default", None)
-    return older
-
-
 def _older_parameter(parameter: Object) -> Object:
     return {key: value for key, value in parameter.items() if key != "schema"} | parameter["schema"]
 
 
 def _older_operation(operation: Object) -> Object:
     def schema_in(holder: Object) -> Object:
-        return {"schema": _older_schema(next(iter(holder["content"].values()))["schema"])}
+        return {"schema": older_schema(next(iter(holder["content"].values()))["schema"])}
 
     older = dict(operation, parameters=list(map(_older_parameter, operation["parameters"])))
     if body := older.pop("requestBody", None):
@@ -205,6 +187,6 @@ def version_2(catalog: Catalog) -> bytes:
         for served in catalog.group_versions()
         for template, path in _paths(schemas, served).items()
     }
-    definitions = {name: _older_schema(schemas.by_name[name]) for name in sorted(schemas.by_name)}
+    definitions = {name: older_schema(schemas.by_name[name]) for name in sorted(schemas.by_name)}
     document = {"swagger": "2.0", "info": _info(catalog.built_ins), "paths": paths}
     return orjson.dumps(document | {"definitions": definitions})

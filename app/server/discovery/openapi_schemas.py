@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from ....domain.json_types import Json, Object
 from ....domain.kinds.apiextensions.serving import schema_of
-from ....domain.schema.keywords import EMBEDDED, INT_OR_STRING
+from ....domain.objects.paths import dig, put, without
+from ....domain.schema.keywords import EMBEDDED, INT_OR_STRING, PRESERVE
 from ....domain.schema.library import OBJECT_META, name_in_reference, type_name
 from ..catalog.built_in import BuiltIns
 from ..catalog.resource_type import ResourceType
 
 _LIST_META, _TYPE_META = "meta.v1.ListMeta", "meta.v1.Status"
+_KINDS = "x-kubernetes-group-version-kind"
+_NOT_IN_VERSION_2 = ("allOf", "anyOf", "oneOf", "not", "nullable", "default")
 
 
 def _references(value: Json) -> Iterator[str]:
@@ -71,7 +74,7 @@ class Schemas:
                 paths = [{"fieldPath": f["jsonPath"][1:]} for f in version["selectableFields"]]
                 schema["x-kubernetes-selectable-fields"] = paths
             identity = {"group": type_.group, "kind": kind, "version": type_.version}
-            self.by_name[full_name] = schema | {"x-kubernetes-group-version-kind": [identity]}
+            self.by_name[full_name] = schema | {_KINDS: [identity]}
         return _pointer(full_name)
 
     def _with_standard_fields(self, schema: Object, metadata: str) -> Object:
@@ -114,3 +117,36 @@ class Schemas:
             "properties": {"items": items},
         }
         return self._with_standard_fields(schema, _LIST_META)
+
+
+def older_schema(schema: Json) -> Json:
+    """A schema in what OpenAPI 2 can say."""
+    if not isinstance(schema, dict):
+        return schema
+    schema = _without_false_limits(schema)
+    older = without(schema, *_NOT_IN_VERSION_2)
+    if reference := schema.get("$ref") or schema.get("allOf", [{}])[0].get("$ref"):
+        older["$ref"] = reference.replace("components/schemas", "definitions")
+    elif "oneOf" in schema and all("type" in choice for choice in schema["oneOf"]):
+        older["type"] = "string"
+    if "properties" in schema:
+        older["properties"] = {key: older_schema(v) for key, v in schema["properties"].items()}
+    for key in {"items", "additionalProperties"} & schema.keys():
+        older[key] = older_schema(schema[key])
+    return older
+
+
+def _without_false_limits(schema: Object) -> Object:
+    """Clients of version 2 refuse nulls and unknown fields, so what may hold them has no shape."""
+    if schema.get(PRESERVE) and _KINDS in schema:
+        return {"type": "object", _KINDS: schema[_KINDS]}
+    required = [
+        name
+        for name in schema.get("required", ())
+        if not dig(schema, "properties", name, "nullable")
+        and not dig(schema, "additionalProperties", "nullable")
+        and not (schema.get(PRESERVE) and schema.get(EMBEDDED) and name in ("apiVersion", "kind"))
+    ]
+    if schema.get("nullable") or schema.get(PRESERVE):
+        schema = without(schema, "type", "items", "properties")
+    return put(schema, ("required",), required or None)
