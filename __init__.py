@@ -7,14 +7,28 @@ if TYPE_CHECKING:
     from .app.client.errors import ApiError as ApiError
     from .app.cluster import Client as Client
     from .app.cluster import Cluster as Cluster
+    from .app.components.allocator.allocator import UidAllocator as UidAllocator
+    from .app.components.catalog.catalog import SchemaCatalog as SchemaCatalog
+    from .app.components.policy.errors import InvalidPolicy as InvalidPolicy
+    from .app.components.policy.errors import PolicyError as PolicyError
+    from .app.runtime.controller import Controller as Controller
+    from .app.runtime.controller import Kube as Kube
     from .app.server.admission.functions import AdmissionRequest as AdmissionRequest
     from .app.server.admission.functions import Mutator as Mutator
     from .app.server.admission.functions import Validator as Validator
     from .app.server.coded.resource import Resource as Resource
     from .app.server.coded.subresources import Subresource as Subresource
     from .app.server.coded.subresources import SubresourceRequest as SubresourceRequest
+    from .app.simulation.faults import Fault as Fault
+    from .app.simulation.unsettled import Unsettled as Unsettled
     from .app.wiring.connection import connect as connect
+    from .app.wiring.policies import Policies as Policies
+    from .app.wiring.policies import PolicyEngine as PolicyEngine
+    from .app.wiring.simulation import SeedFailed as SeedFailed
+    from .app.wiring.simulation import Simulation as Simulation
+    from .app.wiring.simulation import explore as explore
     from .ports.clock import Clock as Clock
+    from .ports.cue import CueEvaluator as CueEvaluator
     from .ports.entropy import Entropy as Entropy
     from .ports.fetcher import Fetch as Fetch
     from .ports.fetcher import Fetcher as Fetcher
@@ -35,22 +49,36 @@ _HOMES = {
     "Client": ".app.cluster",
     "Clock": ".ports.clock",
     "Cluster": ".app.cluster",
+    "Controller": ".app.runtime.controller",
+    "CueEvaluator": ".ports.cue",
     "Entropy": ".ports.entropy",
+    "Fault": ".app.simulation.faults",
     "Fetch": ".ports.fetcher",
     "Fetcher": ".ports.fetcher",
+    "InvalidPolicy": ".app.components.policy.errors",
     "Journal": ".ports.journal",
     "Key": ".ports.journal",
+    "Kube": ".app.runtime.controller",
     "KubeApi": ".ports.kube_api",
     "Mutator": ".app.server.admission.functions",
+    "Policies": ".app.wiring.policies",
+    "PolicyEngine": ".app.wiring.policies",
+    "PolicyError": ".app.components.policy.errors",
     "Request": ".ports.kube_api",
     "Resource": ".app.server.coded.resource",
     "Response": ".ports.kube_api",
+    "SchemaCatalog": ".app.components.catalog.catalog",
+    "SeedFailed": ".app.wiring.simulation",
+    "Simulation": ".app.wiring.simulation",
     "Snapshot": ".ports.journal",
     "Stream": ".ports.kube_api",
     "Subresource": ".app.server.coded.subresources",
     "SubresourceRequest": ".app.server.coded.subresources",
+    "UidAllocator": ".app.components.allocator.allocator",
+    "Unsettled": ".app.simulation.unsettled",
     "Validator": ".app.server.admission.functions",
     "connect": ".app.wiring.connection",
+    "explore": ".app.wiring.simulation",
 }
 __all__ = list(_HOMES)
 

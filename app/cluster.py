@@ -1,6 +1,7 @@
 """The composition root: `Client` and `Cluster`, wired to their adapters as each is first needed."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from io import IOBase
 from os import PathLike, fspath
 from threading import Lock
@@ -18,6 +19,7 @@ from .client.errors import ApiError
 from .client.impersonation import Impersonating
 from .client.verbs import MANAGER, Objects, Verbs
 from .install import Handle, Installable
+from .pace import Pace
 from .server.plane import MAX_BODY, Plane, load_part
 from .server.server import Server
 
@@ -27,8 +29,10 @@ if TYPE_CHECKING:
     from ..adapters.http.transport import Transport
     from ..ports.fetcher import Fetcher
     from ..ports.journal import Journal
+    from .runtime.running import Running
     from .wiring.journals import OwnJournal
 
+NODES = 3
 Source: TypeAlias = PathLike[str] | str | bytes | Object
 
 
@@ -48,6 +52,7 @@ class Client(Verbs):
         self._may_block: Callable[[Request], bool] = lambda _: True
         self._serves_at_once: Callable[[Object], bool] = lambda definition: False
         self._plane: Plane | None = None
+        self._installed: dict[Handle, None] = {}
 
     def apply(
         self,
@@ -75,15 +80,31 @@ class Client(Verbs):
         return applied + [self._apply(obj, *options) for obj in objects[len(applied) :]]
 
     def install(self, extension: Installable) -> Handle:
-        """Put a `Mutator`, `Validator` or `Resource` to work, until the result is stopped."""
+        """Put a `Controller`, a `Validator` or the like to work, until the result is stopped."""
         if isinstance(extension, type) or not hasattr(extension, "_install"):
             raise TypeError(f"install takes something like Validator(function), not {extension!r}")
-        return Handle(extension._install(self.api, self._plane))
+        handle = Handle(extension._install(self.api, self._plane), self._uninstalled)
+        self._installed[handle] = None
+        self._installs_changed()
+        return handle
+
+    def _uninstalled(self, handle: Handle) -> None:
+        del self._installed[handle]
+        self._installs_changed()
+
+    def _installs_changed(self) -> None:
+        pass
+
+    def _stop_installed(self) -> None:
+        for handle in reversed(list(self._installed)):
+            with suppress(Exception):  # What it died of was logged when it did.
+                handle.stop()
 
     def as_user(self, user: str, *, groups: Iterable[str] = ()) -> "Client":
         """A client that impersonates `user`."""
         client = Client(Impersonating(self.api, user, groups))
         client._may_block, client._serves_at_once = self._may_block, self._serves_at_once
+        client._installed = self._installed
         return client
 
     def transport(self) -> "Transport":
@@ -184,7 +205,13 @@ class Cluster(Client):
         fetcher: "Fetcher | None" = None,
         services: Mapping[str, str] | None = None,
         max_body: int = MAX_BODY,
+        controllers: bool = False,
+        nodes: int = NODES,
     ) -> None:
+        if not isinstance(nodes, int) or nodes < 0:
+            raise ValueError(f"nodes is how many simulated nodes to start with, not {nodes!r}")
+        if controllers and upstream is not None:
+            raise ValueError("a hybrid runs no controllers: they would act on the real cluster")
         if max_body < 1:
             raise ValueError(f"max_body is a number of bytes, not {max_body!r}")
         for adapter, method, protocol in (
@@ -204,8 +231,10 @@ class Cluster(Client):
         self._files = _files_at(path, format, journal)
         journal = self._files or journal
         try:
-            clock, entropy = clock or SystemClock(), entropy or SystemEntropy()
-            plane = Plane(PACKAGED, clock, entropy, max_body, journal)
+            plane = Plane(
+                PACKAGED, clock or SystemClock(), entropy or SystemEntropy(), max_body, journal
+            )
+            plane.pace, plane.has_controllers = self._new_pace(clock, entropy), controllers
             plane.has_namespaces = sides is None or "v1" in sides.local
             plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
             for service, url in (services or {}).items():
@@ -223,6 +252,25 @@ class Cluster(Client):
         self._may_block = front.may_block
         self._serves_at_once = sides.local.hold_definition if sides else lambda definition: True
         self._plane = plane
+        self._built_in: Running | None = None
+        if controllers:
+            self._start_controllers(nodes)
+
+    def _new_pace(self, clock: Clock | None, entropy: Entropy | None) -> Pace:
+        return Pace(clock, entropy)
+
+    def _start_controllers(self, nodes: int) -> None:
+        from .components.manager import start_built_in
+
+        try:
+            self._built_in = start_built_in(self, nodes)
+        except BaseException:
+            self.close()
+            raise
+
+    def _installs_changed(self) -> None:
+        if self._built_in:
+            self._built_in.announce_types()
 
     def map_service(self, service: str, url: str | None) -> None:
         """Call `url` for webhooks that name the Service `NAMESPACE/NAME` or `NAMESPACE/NAME:PORT`.
@@ -258,7 +306,11 @@ class Cluster(Client):
         return listener
 
     def close(self) -> None:
-        """End all watches and stop all listeners. Later requests get 503."""
+        """Stop what is installed, all watches and all listeners. Later requests get 503."""
+        self._stop_installed()
+        if self._built_in:
+            with suppress(Exception):  # What they died of was logged when they did.
+                self._built_in.stop()
         self._server.close()
         if self._hybrid:
             self._hybrid.close()

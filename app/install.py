@@ -16,16 +16,19 @@ class Installable(Protocol):
 class Handle:
     """Something that has been installed. Leaving a `with` block stops it."""
 
-    def __init__(self, stop: Callable[[], object]) -> None:
-        self._stops = [stop]
+    def __init__(self, stop: Callable[[], object], stopped: Callable[["Handle"], object]) -> None:
+        self._stops, self._stopped = [stop], stopped
 
     def stop(self) -> None:
-        """Remove it. Safe from any thread, any number of times."""
+        """Remove it, and raise what it died of. Safe from any thread, any number of times."""
         try:
             stop = self._stops.pop()
         except IndexError:
             return
-        stop()
+        try:
+            stop()
+        finally:
+            self._stopped(self)
 
     def __enter__(self) -> Self:
         return self

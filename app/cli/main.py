@@ -3,13 +3,14 @@
 import argparse
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from keyword import iskeyword
 
-from . import check, export, import_, serve
 from .failure import Failed
 from .streams import write_output
 
 _INTERRUPTED = 130
-_COMMANDS = {"serve": serve, "check": check, "export": export, "import": import_}
+_COMMANDS = ("serve", "check", "export", "import", "capabilities", "schemas", "allocate", "webhook")
 
 
 class _ShowVersion(argparse.Action):
@@ -20,13 +21,15 @@ class _ShowVersion(argparse.Action):
         parser.exit()
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    """Loads only the `chosen` command, if that is one."""
     parser = argparse.ArgumentParser(
         prog="kubeling", description="A Kubernetes control plane inside one Python process."
     )
     parser.add_argument("--version", action=_ShowVersion, nargs=0, help="print the version")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, module in _COMMANDS.items():
+    for name in (chosen,) if chosen in _COMMANDS else _COMMANDS:
+        module = import_module(f".{name}_" if iskeyword(name) else f".{name}", __package__)
         command = commands.add_parser(name, help=module.SUMMARY, description=module.SUMMARY)
         module.add_arguments(command)
         command.set_defaults(run=module.run)
@@ -35,7 +38,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     try:
-        options = _parser().parse_args(arguments)
+        arguments = sys.argv[1:] if arguments is None else arguments
+        options = _parser(next(iter(arguments), "")).parse_args(arguments)
         return options.run(options)
     except Failed as failure:
         print(f"kubeling: {failure}", file=sys.stderr)

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from ..client.errors import ApiError
-from ..cluster import Cluster
+from ..cluster import NODES, Cluster
 from .failure import BAD_INPUT, REFUSED, Failed
 from .streams import STANDARD_INPUT, read_input, write_output
 
@@ -42,6 +42,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="PATH",
         help="a manifest file or folder to apply first, or - for standard input; may be repeated",
+    )
+    parser.add_argument(
+        "--controllers",
+        action="store_true",
+        help="also run the garbage collector, the workload controllers and simulated nodes",
+    )
+    parser.add_argument(
+        "--nodes",
+        type=int,
+        metavar="N",
+        help=f"with --controllers, the nodes of a new cluster; default: {NODES}; 0 runs no pods",
+    )
+    parser.add_argument(
+        "--policies", action="store_true", help="enforce override and validate policies"
+    )
+    parser.add_argument(
+        "--allocate", action="store_true", help="give each namespace its own UIDs and SELinux label"
     )
     parser.add_argument(
         "--service",
@@ -74,20 +91,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
-    if options.data or options.filename:
+    if options.data or options.filename or options.controllers or options.allocate:
         import logging
 
         # Warnings about manifests, bad files, conflicts and failed writes are logged.
         logging.basicConfig(format="kubeling: %(message)s")
     with ExitStack() as opened:
         try:
-            cluster = opened.enter_context(Cluster(path=options.data, **_sides(options, opened)))
+            settings = _sides(options, opened) | _controllers(options)
+            cluster = opened.enter_context(Cluster(path=options.data, **settings))
             for mapping in options.service:
                 service, has_url, url = mapping.partition("=")
                 if not has_url:
                     raise ValueError(f"--service takes NAMESPACE/NAME=URL, not {mapping!r}")
                 cluster.map_service(service, url)
+            if options.policies:
+                from ..wiring.policies import PolicyEngine
+
+                cluster.install(PolicyEngine())
             cluster.apply(map(_source, options.filename))
+            if options.allocate:  # after the manifests, whose namespaces may hold blocks already
+                from ..components.allocator.allocator import UidAllocator
+
+                cluster.install(UidAllocator())
         except (OSError, ValueError) as error:
             raise Failed(error, BAD_INPUT) from error
         except ApiError as error:
@@ -107,6 +133,14 @@ def run(options: argparse.Namespace) -> int:
 
 def _source(name: str) -> Path | bytes:
     return read_input() if name == STANDARD_INPUT else Path(name)
+
+
+def _controllers(options: argparse.Namespace) -> dict[str, Any]:
+    if options.nodes is None:
+        return {"controllers": options.controllers}
+    if not options.controllers:
+        raise ValueError("--nodes needs --controllers")
+    return {"controllers": True, "nodes": options.nodes}
 
 
 def _sides(options: argparse.Namespace, opened: ExitStack) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from attrs import evolve
 
 from ...ports.kube_api import KubeApi, Request, Response
+from ..pace import pace_of
 
 
 class Impersonating:
@@ -12,6 +13,7 @@ class Impersonating:
         if not user or isinstance(groups, str):
             raise ValueError("impersonation takes a user's name and a list of groups")
         self._api: KubeApi = api._api if isinstance(api, Impersonating) else api
+        self.pace = pace_of(api)
         self._headers = (("Impersonate-User", user), *(("Impersonate-Group", g) for g in groups))
 
     def send(self, request: Request) -> Response:

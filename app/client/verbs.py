@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from threading import TIMEOUT_MAX
-from time import monotonic
 from typing import Literal, TypeAlias
 from urllib.parse import urlencode
 
@@ -11,6 +10,7 @@ import orjson
 from ...domain.json_types import Json, Object
 from ...domain.objects.paths import dig
 from ...ports.kube_api import KubeApi, Request, Stream
+from ..pace import pace_of
 from .errors import ApiError, answer, check
 from .resources import Resources, Served
 from .watching import Watch
@@ -92,7 +92,7 @@ def _shortfall(obj: Object | None, until: object) -> str:
 class Verbs:
     def __init__(self, api: KubeApi) -> None:
         self.api = api
-        self._resources = Resources(api)
+        self._resources, self._pace, self._manager = Resources(api), pace_of(api), MANAGER
 
     def _send(
         self,
@@ -106,7 +106,7 @@ class Verbs:
         data = b"" if body is None else orjson.dumps(body)
         path = locate()
         try:
-            return answer(self.api.send(Request(method, _target(path, query), data, headers)))
+            return self._exchange(Request(method, _target(path, query), data, headers), path, query)
         except ApiError as error:
             if error.code != 404 or dig(error.status, "details", "name"):
                 raise
@@ -114,7 +114,10 @@ class Verbs:
             self._resources.forget()
             if (fresh := locate()) == path:
                 raise
-        return answer(self.api.send(Request(method, _target(fresh, query), data, headers)))
+        return self._exchange(Request(method, _target(fresh, query), data, headers), fresh, query)
+
+    def _exchange(self, request: Request, path: str, query: Mapping[str, object]) -> Json:
+        return answer(self.api.send(request))
 
     def _item(
         self,
@@ -245,7 +248,7 @@ class Verbs:
             raise ValueError(f"a patch's type is one of {', '.join(_PATCH_TYPES)}, not {type!r}")
         if type == "merge" and isinstance(patch, list):
             raise TypeError('a merge patch is a dict; a list of operations needs type="json"')
-        query = _write_query(manager or MANAGER, dry_run, validation) | {
+        query = _write_query(manager or self._manager, dry_run, validation) | {
             "force": "true" if force else None
         }
         item = self._item(resource, name, namespace, subresource, api_version)
@@ -321,12 +324,12 @@ class Verbs:
         def open_after(version: str | None) -> Stream:
             query = {"resourceVersion": version, "allowWatchBookmarks": version and "true"}
             target = _target(path, {"watch": "true"} | selectors | query)
-            response = check(self.api.send(Request("GET", target)))
+            response = check(self.api.send(Request("GET", target, headers={"User-Agent": MANAGER})))
             if response.stream is None:
                 raise TypeError("the KubeApi answered a watch without a stream")
             return response.stream
 
-        return Watch(open_after, resource_version, timeout, existing)
+        return Watch(open_after, resource_version, timeout, self._pace, existing)
 
     def wait(
         self,
@@ -345,13 +348,13 @@ class Verbs:
         """
         reached, namespace = _goal(until), namespace or "default"
         timeout, by_name = _seconds(timeout), _selector({"metadata.name": _name(name)})
-        deadline = None if timeout is None else monotonic() + timeout
+        deadline = None if timeout is None else self._pace.monotonic() + timeout
         while True:
             page = self._page(resource, namespace, api_version, fieldSelector=by_name)
             latest = next(iter(page["items"]), None)
             if reached(latest):
                 return latest
-            left = None if deadline is None else deadline - monotonic()
+            left = None if deadline is None else deadline - self._pace.monotonic()
             if left is not None and left <= 0:
                 state = _shortfall(latest, until)
                 raise TimeoutError(

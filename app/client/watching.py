@@ -2,8 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from threading import Event
-from time import monotonic
 from typing import Self
 
 import orjson
@@ -12,6 +10,7 @@ from ...domain.json_types import Object
 from ...domain.objects.paths import dig
 from ...domain.objects.status import CLOSED
 from ...ports.kube_api import Stream
+from ..pace import Pace
 from .errors import ApiError
 
 OUTAGE_SECONDS = 60.0
@@ -30,6 +29,7 @@ class Watch(Iterator[Object]):
         open_after: Callable[[str | None], Stream],
         version: str | None,
         timeout: float | None,
+        pace: Pace,
         existing: Iterable[Object] = (),
     ) -> None:
         self._open_after, self._version = open_after, version
@@ -37,9 +37,9 @@ class Watch(Iterator[Object]):
         self._lines: deque[bytes] = deque()
         self._partial = b""
         self._pause = 0.0
-        self._closed = Event()
+        self._closed, self._now = pace.wakeup(), pace.monotonic
         self._stream = open_after(version)
-        self._deadline = None if timeout is None else monotonic() + timeout
+        self._deadline = None if timeout is None else self._now() + timeout
 
     def __next__(self) -> Object:
         if self._existing and not self._closed.is_set():
@@ -67,7 +67,7 @@ class Watch(Iterator[Object]):
         return event
 
     def _left(self) -> float | None:
-        return None if self._deadline is None else max(self._deadline - monotonic(), 0)
+        return None if self._deadline is None else max(self._deadline - self._now(), 0)
 
     def _read(self) -> bytes:
         """What has already happened is still delivered once the time is up."""
@@ -79,7 +79,7 @@ class Watch(Iterator[Object]):
     def _resume(self) -> None:
         self._stream.close()
         self._partial = b""
-        give_up = monotonic() + OUTAGE_SECONDS
+        give_up = self._now() + OUTAGE_SECONDS
         while self._rest():
             try:
                 self._stream = self._open_after(self._version)
@@ -87,7 +87,7 @@ class Watch(Iterator[Object]):
                 if error.code == 404 or error.status == CLOSED.as_object():
                     break
                 passing = error.code == 429 or error.code >= 500
-                if not passing or monotonic() > give_up or self._left() == 0:
+                if not passing or self._now() > give_up or self._left() == 0:
                     raise
             else:
                 if not self._closed.is_set():
@@ -98,7 +98,9 @@ class Watch(Iterator[Object]):
         """Pause, for longer after each try that brought nothing. Says whether to try again."""
         left, pause = self._left(), self._pause
         self._pause = min(pause * 2 or _FIRST_PAUSE, _LONGEST_PAUSE)
-        return left != 0 and not self._closed.wait(min(pause, left or pause))
+        if left != 0:
+            self._closed.wait(min(pause, left or pause))
+        return left != 0 and not self._closed.is_set()
 
     def close(self) -> None:
         """End the watch; safe from any thread."""

@@ -13,6 +13,7 @@ from ...domain.objects.times import format_time
 from ...ports.clock import Clock
 from ...ports.entropy import Entropy
 from ...ports.schema_source import SchemaSource
+from ..pace import Pace
 from .catalog.built_in import built_ins_of
 from .catalog.catalog import Catalog
 from .outside import Outside
@@ -21,6 +22,8 @@ from .store.store import Store
 
 if TYPE_CHECKING:
     from ...ports.journal import Journal
+    from ..simulation.faults import Striking
+    from ..simulation.trace import Trace
 
 T = TypeVar("T")
 
@@ -42,8 +45,13 @@ class Plane:
         journal: "Journal | None" = None,
     ) -> None:
         self.clock, self.entropy, self.max_body = clock, entropy, max_body
+        self.pace = Pace()
         self.catalog = Catalog(built_ins_of(schemas))
         self.outside = Outside()
+        self.has_controllers = False
+        # Readers take no lock: a change replaces the tuple.
+        self.faults: tuple[Striking, ...] = ()
+        self.trace: Trace | None = None
         # False in a hybrid whose namespaces are upstream: then every namespace counts as present.
         self.has_namespaces = True
         # Whether requests to a group version come here, rather than to a hybrid's upstream.

@@ -1,7 +1,7 @@
 """The embedded server: a `KubeApi` that answers every request itself."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
 from ...domain.codec.json import TOO_DEEP
@@ -73,11 +73,13 @@ def _converts_by_webhook(plane: Plane) -> bool:
 
 class Server:
     def __init__(self, plane: Plane) -> None:
-        self.plane = plane
+        self.plane, self.pace = plane, plane.pace
         self._closed = False
 
     def send(self, request: Request) -> Response:
         warnings: list[str] = []
+        trace = self.plane.trace
+        entry = trace and trace.begin(request)
         try:
             response = self._answer(request, warnings)
         except Refused as refusal:
@@ -88,6 +90,8 @@ class Server:
         except Exception as error:
             logger().exception("%s %s failed", request.method, request.target)
             response = status_reply(status.internal_error(ascii(error)))
+        if trace and entry:
+            trace.end(entry, response)
         if self.plane.outside.skips_webhooks:
             warnings += self.plane.outside.take_skipped()
         return with_warnings(response, warnings) if warnings else response
@@ -95,6 +99,8 @@ class Server:
     def may_block(self, request: Request) -> bool:
         """Whether answering `request` could run code that is not the server's own."""
         plane = self.plane
+        if plane.faults:  # which may hold a request up
+            return True
         if coded := plane.catalog.in_code:
             api_version = api_version_of(split_target(request.target)[0])
             if any(type_.api_version == api_version for type_ in coded):
@@ -159,7 +165,14 @@ class Server:
         call = Call(
             self.plane, user, type_, namespace, name, subresource, request, query, format_, warnings
         )
-        if type_.in_code:
-            standard = None if verb == CONNECT else _handler(_VERBS[verb])
-            return cast("CodedType", type_).serve(call, verb, standard, match.variables)
-        return _handler(_ENDPOINTS.get((type_.resource, subresource)) or _VERBS[verb])(call)
+        for fault in self.plane.faults:
+            if fault.strikes(call, verb):
+                return fault.answer(call, partial(_carry_out, call, verb, match))
+        return _carry_out(call, verb, match)
+
+
+def _carry_out(call: Call, verb: str, match: Match[Route]) -> Response:
+    if call.type.in_code:
+        standard = None if verb == CONNECT else _handler(_VERBS[verb])
+        return cast("CodedType", call.type).serve(call, verb, standard, match.variables)
+    return _handler(_ENDPOINTS.get((call.type.resource, call.subresource)) or _VERBS[verb])(call)

@@ -1,10 +1,10 @@
 """A `Stream` over a source that is polled: threads and event loops each wait in their own way."""
 
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import suppress
-from threading import TIMEOUT_MAX, Event, Thread
-from time import monotonic
+from threading import TIMEOUT_MAX, Thread
 from typing import TYPE_CHECKING, Protocol
+
+from ..pace import Wakeup
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -18,39 +18,6 @@ class Source(Protocol):
         """The monotonic time at which to poll again even without a wake-up."""
 
     def close(self) -> None: ...
-
-
-class Wakeup:
-    """Tells the reader, from any thread, that polling is worth it again."""
-
-    def __init__(self) -> None:
-        self._event = Event()
-        self._wake_loop: Callable[[], object] | None = None
-
-    def set(self) -> None:
-        self._event.set()
-        if wake_loop := self._wake_loop:
-            with suppress(RuntimeError):  # the reader's loop has been closed
-                wake_loop()
-
-    def clear(self) -> None:
-        self._event.clear()
-
-    def wait(self, seconds: float | None) -> None:
-        self._event.wait(seconds)
-
-    async def wait_in_loop(self, seconds: float | None) -> None:
-        import asyncio
-
-        loop, woken = asyncio.get_running_loop(), asyncio.Event()
-        self._wake_loop = lambda: loop.call_soon_threadsafe(woken.set)
-        try:
-            if not self._event.is_set():
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(seconds):
-                        await woken.wait()
-        finally:
-            self._wake_loop = None
 
 
 def _in_thread(poll: Callable[[], bytes | None]) -> "Future[bytes | None]":
@@ -84,20 +51,20 @@ class PolledStream:
         return chunk
 
     def _patience(self, deadline: float | None) -> float | None:
-        now = monotonic()
+        now = self._wakeup.monotonic()
         if deadline is not None and now >= deadline:
             raise TimeoutError("nothing arrived on the stream in time")
         times = [time for time in (deadline, self._source.due()) if time is not None]
         return min(max(min(times) - now, 0), TIMEOUT_MAX) if times else None
 
     def read(self, timeout: float | None = None) -> bytes:
-        deadline = None if timeout is None else monotonic() + timeout
+        deadline = None if timeout is None else self._wakeup.monotonic() + timeout
         while (chunk := self._poll()) is None:
             self._wakeup.wait(self._patience(deadline))
         return chunk
 
     async def aread(self, timeout: float | None = None) -> bytes:
-        deadline = None if timeout is None else monotonic() + timeout
+        deadline = None if timeout is None else self._wakeup.monotonic() + timeout
         while (
             chunk := await self._poll_aside(deadline) if self._may_block else self._poll()
         ) is None:
@@ -109,7 +76,9 @@ class PolledStream:
         import asyncio
 
         polling = self._polling = self._polling or _in_thread(self._poll)
-        async with asyncio.timeout(None if deadline is None else deadline - monotonic()):
+        async with asyncio.timeout(
+            None if deadline is None else deadline - self._wakeup.monotonic()
+        ):
             await asyncio.wait([asyncio.wrap_future(polling)])
         self._polling = None
         return polling.result()

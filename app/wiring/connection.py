@@ -17,7 +17,8 @@ class Connection(Client):
         self._remote = remote
 
     def close(self) -> None:
-        """End all watches and hang up. Later requests get 503."""
+        """Stop what is installed, end all watches and hang up. Later requests get 503."""
+        self._stop_installed()
         self._remote.close()
 
     def __enter__(self) -> Self:

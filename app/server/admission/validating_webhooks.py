@@ -18,10 +18,12 @@ def validate(attempt: Attempt) -> None:
     ]
     if not calls:
         return
-    # The pool is this request's own, and starts no thread for a single webhook.
+    here = len(calls) if plane.pace.simulated else 1  # how many this thread calls itself
+    # The pool is this request's own, and starts a thread only when it is given work.
     with ThreadPoolExecutor(len(calls), "kubeling-webhook") as pool:
-        rest = [pool.submit(copy_context().run, w.ask, plane, review) for w, review in calls[1:]]
-        outcomes = [calls[0][0].ask(plane, calls[0][1]), *(each.result() for each in rest)]
+        rest = [pool.submit(copy_context().run, w.ask, plane, review) for w, review in calls[here:]]
+        outcomes = [webhook.ask(plane, review) for webhook, review in calls[:here]]
+        outcomes += [each.result() for each in rest]
     for outcome in outcomes:
         if verdict := outcome.value_or(None):
             attempt.call.warnings.extend(verdict.warnings)

@@ -12,8 +12,9 @@ from typing import Protocol
 
 from ....domain.objects import status
 from ....ports.kube_api import Stream
+from ...pace import Wakeup
 from ..refusal import Refused
-from ..streams import PolledStream, Wakeup
+from ..streams import PolledStream
 
 Blame = Callable[[BaseException], Refused]
 

@@ -19,7 +19,7 @@ _LOCAL_ONLY = status.Status(
 
 class Hybrid:
     def __init__(self, here: Server, upstream: KubeApi, local: LocalVersions) -> None:
-        self._here, self._local = here, local
+        self._here, self._local, self.pace = here, local, here.pace
         self._upstream = Upstream(upstream)
         self._description = Description(here, self._upstream, local)
         self._definitions = Definitions(here, self._upstream, local)

@@ -187,6 +187,15 @@ class Store:
             total += len(restored)
         return Page(records, revision, total - len(records))
 
+    def changes_after(self, revision: int) -> dict[int, tuple[str, Change]]:
+        """Of all resources, as far as their histories reach, by revision."""
+        with self._lock:
+            return {
+                change.record.revision: (resource, change)
+                for resource, collection in self._collections.items()
+                for change in collection.history.after(revision)
+            }
+
     def follow(
         self,
         resource: str,

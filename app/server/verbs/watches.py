@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
-from time import monotonic
+from math import inf
+from typing import Literal
 
 import orjson
 
@@ -18,7 +19,7 @@ from ..refusal import Refused, or_refuse
 from ..replies import check_view, viewed, viewed_list
 from ..store.history import Change
 from ..store.store import Forgotten
-from ..streams import PolledStream, Wakeup
+from ..streams import PolledStream
 from .reads import require_reached, revision_in
 from .selection import Selection
 
@@ -32,12 +33,12 @@ def watch(call: Call) -> Response:
     if call.format.media != JSON:
         raise Refused(only_accepted(f"{JSON};stream=watch, {PROTOBUF};stream=watch"))
     check_view(call.format, listing=False)
-    wakeup = Wakeup()
+    pace = call.plane.pace
+    wakeup = pace.wakeup()
     events = _Events(call, options, wakeup.set)
     computes_fields = call.type.in_code and bool(options.fields.terms)
-    stream = PolledStream(
-        events, wakeup, may_block=call.type.converts_by_webhook or computes_fields
-    )
+    may_block = (call.type.converts_by_webhook or computes_fields) and not pace.simulated
+    stream = PolledStream(events, wakeup, may_block=may_block)
     return Response(200, _HEADERS, stream=stream)
 
 
@@ -49,10 +50,12 @@ class _Events:
     def __init__(self, call: Call, options: ListOptions, wake: Callable[[], None]) -> None:
         self._call, self._store = call, call.plane.store
         self._selection = selection = Selection(call, options)
+        self._now = call.plane.pace.monotonic
         self._first = True
-        self._ended = False
-        self._deadline = monotonic() + options.timeout if options.timeout else None
+        self._ended = self._is_fresh = False
+        self._deadline = self._now() + options.timeout if options.timeout else None
         self._bookmark_at = self._next_bookmark() if options.bookmarks else None
+        self._held_until: float | None = None
         self._backlog: deque[Change | bytes] = deque()
 
         revision = revision_in(options.version)
@@ -73,20 +76,26 @@ class _Events:
 
     def _next_bookmark(self) -> float | None:
         """Every minute, and shortly before the end, so that the client can resume from there."""
-        now = monotonic()
+        if self._call.plane.pace.simulated:  # where they would only keep idle time from passing
+            return None
+        now = self._now()
         last = self._deadline - _LAST_BOOKMARK_LEAD if self._deadline else now + _BOOKMARK_EVERY
         return min(now + _BOOKMARK_EVERY, last) if last > now else None
 
     def due(self) -> float | None:
-        return min(filter(None, (self._deadline, self._bookmark_at)), default=None)
+        return min(
+            filter(None, (self._held_until or self._bookmark_at, self._deadline)), default=None
+        )
 
     def close(self) -> None:
         self._store.release(self._cursor)
 
     def poll(self) -> bytes | None:
         while self._backlog or self._fetch():
-            if self._deadline and monotonic() >= self._deadline + _LAST_BOOKMARK_LEAD:
+            if self._deadline and self._now() >= self._deadline + _LAST_BOOKMARK_LEAD:
                 return b""  # a busy resource must not keep a watch open for ever
+            if (self._call.plane.faults or self._held_until) and (held := self._struck()):
+                return b"" if held == "dropped" else None
             item = self._backlog.popleft()
             try:
                 line = item if isinstance(item, bytes) else self._event(item)
@@ -95,12 +104,28 @@ class _Events:
                 continue
             if line:
                 return line
-        now = monotonic()
+        now = self._now()
         if self._ended or (self._deadline and now >= self._deadline):
             return b""
         if self._bookmark_at and now >= self._bookmark_at:
             self._bookmark_at = self._next_bookmark()
             return self._bookmark(self._cursor.revision, None)
+        return None
+
+    def _struck(self) -> Literal["dropped", "late", None]:
+        """What a fault does to the events at hand."""
+        if self._held_until is None:
+            if not self._is_fresh:
+                return None
+            self._is_fresh = False
+            for fault in self._call.plane.faults:
+                if (delay := fault.delays_events(self._call)) == inf:
+                    return "dropped"
+                if delay:
+                    self._held_until = self._now() + delay
+        if self._held_until and self._now() < self._held_until:
+            return "late"
+        self._held_until = None
         return None
 
     def _fetch(self) -> bool:
@@ -113,6 +138,7 @@ class _Events:
                     self._fail(status.expired(str(forgotten)))
             self._ended |= changes is None
             self._backlog += changes or ()
+            self._is_fresh = True
         return bool(self._backlog)
 
     def _fail(self, refusal: Status) -> None:

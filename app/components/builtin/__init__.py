@@ -1,0 +1,1 @@
+"""The controllers of kube-controller-manager. Each module that has a `set_up` is started."""

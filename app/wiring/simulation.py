@@ -1,0 +1,134 @@
+"""`Simulation` and `explore`: a cluster wired to a seeded scheduler."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from math import inf
+from typing import Any, NoReturn
+
+from ...ports.clock import Clock
+from ...ports.entropy import Entropy
+from ...ports.fetcher import Fetch, Fetcher
+from ..cluster import NODES, Cluster
+from ..pace import Pace
+from ..simulation.scheduler import Scheduler
+from ..simulation.trace import Trace
+from ..simulation.unsettled import Unsettled, unsettled
+
+START = 1_767_225_600  # 2026-01-01T00:00:00Z
+STEPS = 200_000
+LAST_CALLS = 30
+# By then whatever keeps failing has been tried some forty times.
+_LONGEST_SETTLING = 6 * 3600
+
+
+class _NoNetwork:
+    def fetch(self, request: Fetch, /) -> NoReturn:
+        raise OSError("a simulation has no network; give it a fetcher that answers instead")
+
+
+class Simulation(Cluster):
+    """A cluster whose controllers run only inside `settle`, `advance`, `wait` and `watch`, in an
+    order that the seed decides. It is for one thread."""
+
+    def __init__(
+        self,
+        seed: int = 0,
+        *,
+        controllers: bool = True,
+        nodes: int = NODES,
+        start: float = START,
+        steps: int = STEPS,
+        fetcher: Fetcher | None = None,
+        services: Mapping[str, str] | None = None,
+    ) -> None:
+        if not isinstance(seed, int):
+            raise TypeError(f"a seed is an integer, not {seed!r}")
+        self.seed = seed
+        self._scheduler = Scheduler(seed, start, _budget(steps), self._unsettled)
+        super().__init__(
+            clock=self._scheduler,
+            entropy=self._scheduler,
+            fetcher=fetcher or _NoNetwork(),
+            services=services,
+            controllers=controllers,
+            nodes=nodes,
+        )
+        self._may_block = lambda _: False
+        self._trace = self._server.plane.trace = Trace(self._server.plane)
+
+    def _new_pace(self, clock: Clock | None, entropy: Entropy | None) -> Pace:
+        return self._scheduler
+
+    def _unsettled(self, when: str) -> Unsettled:
+        troubles = (each for explain in self._scheduler.explainers for each in explain())
+        return unsettled(when, self._trace, troubles, self._scheduler.recent)
+
+    def now(self) -> float:
+        """The simulated time, in seconds since the Unix epoch."""
+        return self._scheduler.now()
+
+    def settle(self, *, steps: int | None = None) -> None:
+        """Run until nothing is left to do, or raise `Unsettled`. Time passes only for retries."""
+        self._require_open()
+        until = self._scheduler.uptime() + _LONGEST_SETTLING
+        budget = None if steps is None else _budget(steps)
+        self._scheduler.run(until=until, settling=True, budget=budget)
+
+    def advance(self, seconds: float) -> None:
+        """Let exactly so much time pass, and run all that falls due in it."""
+        self._require_open()
+        if not isinstance(seconds, int | float) or not 0 <= seconds < inf:
+            raise ValueError(f"advance takes a number of seconds from 0, not {seconds!r}")
+        self._scheduler.run(until=self._scheduler.uptime() + seconds)
+
+    def trace(self, *, last: int | None = None, about: str = "") -> str:
+        """The `last` calls and what they changed, as far as their text holds `about`."""
+        return self._trace.text(last, about)
+
+    def serve(self, **options: object) -> NoReturn:
+        """Raises, since outside clients would not keep to the seed."""
+        raise RuntimeError(
+            "a simulation has no socket; for outside clients use Cluster(controllers=True)"
+        )
+
+
+def _budget(steps: int) -> int:
+    if not isinstance(steps, int) or steps < 1:
+        raise ValueError(f"steps is a number from 1, not {steps!r}")
+    return steps
+
+
+class SeedFailed(AssertionError):
+    """A scenario failed, and fails again on a `Simulation` with this `seed`."""
+
+    def __init__(self, message: str, seed: int) -> None:
+        super().__init__(message, seed)
+        self.seed = seed
+
+    def __str__(self) -> str:
+        return self.args[0]
+
+
+def explore(
+    scenario: Callable[[Simulation], object], seeds: int | Iterable[int] = 100, **options: Any
+) -> None:
+    """Call `scenario` on a new `Simulation(seed, **options)` for each seed; a number counts from 0.
+
+    Raises `SeedFailed` for the first on which it raises.
+    """
+    if inspect.iscoroutinefunction(scenario) or inspect.isgeneratorfunction(scenario):
+        raise TypeError("a scenario is a plain function: this one would never run")
+    seed = None
+    for seed in range(seeds) if isinstance(seeds, int) else seeds:
+        with Simulation(seed, **options) as simulation:
+            try:
+                scenario(simulation)
+            except Exception as error:
+                message = (
+                    f"seed {seed} failed: {type(error).__name__}: {error}\n"
+                    f"Replay it with seeds=[{seed}]. The last calls:\n"
+                    f"{simulation.trace(last=LAST_CALLS)}"
+                )
+                raise SeedFailed(message, seed) from error
+    if seed is None:
+        raise ValueError(f"there is no seed to try in {seeds!r}")
