@@ -280,16 +280,25 @@ class Verbs:
         grace_period: int | None = None,
         propagation: Literal["Background", "Foreground", "Orphan"] | None = None,
         dry_run: bool = False,
+        uid: str | None = None,
+        resource_version: str | None = None,
     ) -> Object:
-        """Returns what the server sends: a `Status`, or the object's last state."""
-        query = {
+        """Returns what the server sends: a `Status`, or the object's last state.
+
+        With `uid` or `resource_version`, an object that has another is a conflict.
+        """
+        query: dict[str, object] = {
             "gracePeriodSeconds": grace_period,
             "propagationPolicy": propagation,
             "dryRun": "All" if dry_run else None,
         }
-        return self._send(
-            "DELETE", self._item(resource, name, namespace, subresource, api_version), query
-        )
+        options = None
+        if uid or resource_version:
+            # A server that is sent options in the body reads none from the query.
+            conditions = {"uid": uid or None, "resourceVersion": resource_version or None}
+            options = query | {"dryRun": ["All"] if dry_run else None, "preconditions": conditions}
+        item = self._item(resource, name, namespace, subresource, api_version)
+        return self._send("DELETE", item, query, options)
 
     def watch(
         self,
