@@ -1,0 +1,1 @@
+"""A DaemonSet keeps one pod on each node that its template suits."""

@@ -1,0 +1,1 @@
+"""A Deployment moves its pods from one ReplicaSet to the next."""

@@ -1,0 +1,1 @@
+"""A StatefulSet keeps one pod, with claims of its own, for each ordinal."""
