@@ -8,15 +8,15 @@ anything but its standard library. Only `cue cmd` runs the `tool/` packages, and
 import os
 import re
 import shutil
-import subprocess
 import sys
 from collections import OrderedDict
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from returns.result import Failure
 
@@ -93,36 +93,33 @@ class CueProgram:
             folder = Path(name)
             (folder / "cue.mod").mkdir()
             (folder / _FILE).write_bytes(source.encode())
-            code = self._exit_code(command, folder, data)
-            with (folder / ("err" if code else "out")).open("rb") as file:
-                text = file.read(_MOST_OUTPUT + 1)
+            with (folder / "output").open("w+b") as output:
+                code, complaints = self._finished(command, folder, data, output)
+                output.seek(0)
+                text = output.read(_MOST_OUTPUT + 1)
         if code not in (0, 1):
             raise ChildProcessError(f"cue ended with status {code}, as it does when out of memory")
-        if len(text) > _MOST_OUTPUT and not code:
+        if code:
+            return _Result(False, _one_line(complaints).encode())
+        if len(text) > _MOST_OUTPUT:
             return _Result(False, b"the result of the CUE is over %d MiB" % (_MOST_OUTPUT >> 20))
-        return _Result(not code, _one_line(text).encode() if code else text)
+        return _Result(True, text)
 
-    def _exit_code(self, command: list[str], folder: Path, data: bytes) -> int:
-        with (
-            (folder / "out").open("wb") as out,
-            (folder / "err").open("wb") as err,
-            subprocess.Popen(
-                command,
-                cwd=folder,
-                env=_environment(folder),
-                stdin=subprocess.PIPE,
-                stdout=out,
-                stderr=err,
-            ) as process,
-        ):
+    def _finished(
+        self, command: list[str], folder: Path, data: bytes, output: IO[bytes]
+    ) -> tuple[int, bytes]:
+        """The exit status and the standard error."""
+        with Popen(
+            command, cwd=folder, env=_environment(folder), stdin=PIPE, stdout=output, stderr=PIPE
+        ) as process:
             try:
                 _limit_memory(process.pid)
-                process.communicate(data, self._timeout)
-            except subprocess.TimeoutExpired:
+                complaints = process.communicate(data, self._timeout)[1]
+            except TimeoutExpired:
                 raise TimeoutError(f"the CUE took more than {self._timeout:g} s") from None
             finally:
                 process.kill()
-        return process.returncode
+        return process.returncode, complaints
 
 
 def _environment(folder: Path) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Each manifest is created on one cluster, strictly, and what the server says is kept."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import orjson
 
@@ -25,6 +25,10 @@ from ..server.plane import Plane
 from ..server.server import Server
 from ..server.verbs.bodies import yaml_errors
 
+if TYPE_CHECKING:
+    from ...domain.check.changes import Change
+    from .policies import GivenPolicies
+
 _QUERY = "?fieldValidation=Strict&fieldManager=kubeling"
 _JSON, _APPLY = "application/json", "application/apply-patch+yaml"
 
@@ -36,11 +40,30 @@ class Verdict(NamedTuple):
     stored: Object | None
     refusal: Object | None  # a Status
     warnings: list[str]
+    changes: Sequence["Change"] = ()
+
+
+class _Aside:
+    """For requests made while another is being judged, whose warnings they must not carry off."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    def send(self, request: Request, /) -> Response:
+        outside = self._server.plane.outside
+        skipped = outside.take_skipped()
+        response = self._server.send(request)
+        for warning in skipped:
+            outside.note_skipped(warning)
+        return response
 
 
 class Judge:
-    def __init__(self, plane: Plane, namespace: str) -> None:
-        """`namespace` is for the objects that name none."""
+    def __init__(
+        self, plane: Plane, namespace: str, policies: "GivenPolicies | None" = None
+    ) -> None:
+        """`namespace` is for the objects that name none. Any policy needs `policies`."""
+        self._policies = policies
         plane.outside.skips_webhooks = True
         self._server, self._plane, self._namespace = Server(plane), plane, namespace
         self._accepted: dict[tuple[str, str, str], Manifest] = {}
@@ -48,7 +71,12 @@ class Judge:
     def verdicts(self, manifests: Sequence[Manifest]) -> Iterator[tuple[int, Verdict]]:
         """Each verdict with the index of its manifest, in the order of judging."""
         for index in order_of([manifest.object for manifest in manifests]):
-            yield index, self._judge(manifests[index])
+            if self._policies is None:
+                yield index, self._judge(manifests[index])
+                continue
+            self._policies.before(index, _Aside(self._server))
+            verdict = self._judge(manifests[index])
+            yield index, verdict._replace(changes=self._policies.changes())
 
     def _judge(self, manifest: Manifest) -> Verdict:
         obj = as_written(manifest.object)

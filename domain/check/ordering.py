@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from ..json_types import Json, Object
 from ..objects.labels import selector_from_object
 from ..objects.paths import dig
+from ..policy.kinds import GROUP, KINDS
+from .referents import turns_of
 
-_DEFINITIONS, _NAMESPACES, _PARAMETERS, _POLICIES, _SETTINGS, _CLAIMS, _REST = range(7)
+_POLICY_DEFINITIONS, _CLUSTER_POLICIES, _DEFINITIONS, _NAMESPACES, _OVERRIDES = range(5)
+_PARAMETERS, _POLICIES, _SETTINGS, _CLAIMS, _REST = range(5, 10)
 _STAGES = {
+    **{
+        (GROUP, kind.name): _OVERRIDES if kind.namespaced else _CLUSTER_POLICIES
+        for kind in KINDS.values()
+    },
     ("apiextensions.k8s.io", "CustomResourceDefinition"): _DEFINITIONS,
     ("", "Namespace"): _NAMESPACES,
     ("admissionregistration.k8s.io", "ValidatingAdmissionPolicy"): _POLICIES,
@@ -67,7 +74,7 @@ def _claims_a_number(obj: Object) -> bool:
 
 
 def order_of(objects: Sequence[Object]) -> list[int]:
-    """The objects' indexes, stage by stage and otherwise as given."""
+    """The objects' indexes, stage by stage, then by their turns, and otherwise as given."""
     parameter_kinds = {
         str(dig(obj, "metadata", "name")): dig(obj, "spec", "paramKind")
         for obj in objects
@@ -84,7 +91,10 @@ def order_of(objects: Sequence[Object]) -> list[int]:
         identity = _group_and_kind(obj)
         own = _CLAIMS if identity == ("", "Service") and _claims_a_number(obj) else _REST
         own = _STAGES.get(identity, own)
+        if own == _DEFINITIONS and dig(obj, "spec", "group") == GROUP:
+            return _POLICY_DEFINITIONS
         is_parameter = any(_is_referred_to(obj, *reference) for reference in references)
         return min(own, _PARAMETERS) if is_parameter else own
 
-    return sorted(range(len(objects)), key=stage)
+    turns = turns_of(objects)
+    return sorted(range(len(objects)), key=lambda index: (stage(index), turns[index]))

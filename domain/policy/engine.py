@@ -37,9 +37,11 @@ def mutate(policies: PolicySet, request: Request) -> Asking[Judgement]:
     outcomes: list[Outcome] = []
     for kind, home in ((CLUSTER_OVERRIDE, ""), (OVERRIDE, namespace)):
         for policy in policies.selecting(obj, kind, home):
+            first = len(outcomes)
             try:
                 obj = yield from _override(policy, obj, request, outcomes)
             except RuleError as error:
+                outcomes[first:] = [each._replace(change=None) for each in outcomes[first:]]
                 outcomes.append(_failed(policy, error))
                 if not _may_withdraw(request):
                     return Judgement(request.subject, outcomes, _refusal(outcomes[-1]))

@@ -1,0 +1,27 @@
+"""Which requests are sent to the engine: what `deploy/` registers on a real cluster."""
+
+from ..json_types import Object
+from ..objects.labels import LabelSelector
+from ..objects.paths import dig
+from .kinds import GROUP
+
+MUTATING_WEBHOOK, VALIDATING_WEBHOOK = f"mutate.{GROUP}", f"validate.{GROUP}"
+_EXEMPT_NAMESPACES = ("kube-system", "kubeling-system")
+# A real server calls no webhook for these, so that a broken webhook can always be removed.
+_EXEMPT_GROUP = "admissionregistration.k8s.io"
+
+
+def is_sent(request: Object, object_selector: LabelSelector) -> bool:
+    """Of an AdmissionRequest."""
+    group = request["resource"]["group"]
+    if group == _EXEMPT_GROUP or (request.get("subResource") and request["operation"] != "CONNECT"):
+        return False
+    if group == GROUP:
+        return True
+    if request.get("namespace") in _EXEMPT_NAMESPACES:
+        return False
+    return object_selector.is_empty or any(
+        object_selector.matches(metadata.get("labels", {}))
+        for state in ("object", "oldObject")
+        if (metadata := dig(request, state, "metadata")) is not None
+    )
