@@ -155,6 +155,17 @@ def table(rows: dict[str, list[Json]]) -> str:
     return lines("{", blocks, "}")
 
 
+def page_schemas(get: Get) -> str:
+    """Of what discovery and `/version` answer. No resource has these types."""
+    schemas: dict[str, Json] = {}
+    for page in ("api", "apis", "version", "api/v1"):
+        found = without_prose(get(f"/openapi/v3/{page}")["components"]["schemas"])
+        schemas |= {k: v for k, v in found.items() if page != "api/v1" or ".APIResource" in k}
+    return lines(
+        "{", (f"{compact(name)}:{compact(schemas[name])}" for name in sorted(schemas)), "}"
+    )
+
+
 def derive(get: Get, program: Program) -> dict[str, str]:
     """The text of each digest, by file name."""
     prefixes = {"v1": "/api/v1"} | {
@@ -178,6 +189,7 @@ def derive(get: Get, program: Program) -> dict[str, str]:
         )
         for package, types in packages.items()
     }
+    files["pages"] = page_schemas(get)
     files["version"] = compact(get("/version"))
     files["resources"] = table(resources)
     files["startup"] = table(startup_objects(get, prefixes, resources))

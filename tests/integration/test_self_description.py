@@ -46,7 +46,9 @@ def test_start_up_objects_pass_their_own_rules_unchanged(cluster, type_):
 def test_every_openapi_document_resolves_its_own_references(cluster):
     cluster.apply(widget_definition())
     index = ask(cluster.api, "GET", "/openapi/v3")[1]["paths"]
-    assert set(index) == {prefix_of(v)[1:] for v in [*BUILT_INS.api_versions, "example.com/v1"]}
+    built_in = {prefix_of(v)[1:] for v in BUILT_INS.api_versions}
+    groups = {prefix.rpartition("/")[0] for prefix in built_in}
+    assert set(index) == {*built_in, *groups, "apis/example.com/v1", "apis", "version"}
     for target in ["/openapi/v2", *(entry["serverRelativeURL"] for entry in index.values())]:
         document = ask(cluster.api, "GET", target)[1]
         schemas = document.get("definitions") or document["components"]["schemas"]

@@ -12,6 +12,7 @@ from ....domain.routing.target import prefix_of
 from ..catalog.built_in import BuiltIns
 from ..catalog.catalog import Catalog
 from ..catalog.group_version import CONNECT, GroupVersion, Route, routes_of
+from .openapi_pages import Page, in_operation_id, pages_of, resources_page
 from .openapi_schemas import Schemas, older_schema
 
 _WRITE = {"dryRun": "string", "fieldManager": "string", "fieldValidation": "string"}
@@ -60,10 +61,9 @@ def _content(schema: Object, *media: str) -> Object:
 
 def _operation_id(opening: str, route: Route, template: str) -> str:
     type_ = route.type
-    words = re.split(r"[.-]", type_.group.removesuffix(".k8s.io") or "core")
     scoped = "{namespace}" in template
     parts = [
-        *(word.capitalize() for word in (*words, type_.version)),
+        in_operation_id(type_.group, type_.version),
         "Namespaced" * scoped + type_.kind + route.subresource.capitalize(),
         "List" * (route.verb == "watch" and "{name}" not in template),
         "ForAllNamespaces" * (type_.namespaced and not scoped) + "WithPath" * ("{path" in template),
@@ -116,8 +116,19 @@ def _operation(schemas: Schemas, route: Route, template: str) -> Object:
     }
 
 
+def _page_path(schemas: Schemas, path: str, page: Page) -> Object:
+    answer = {"description": "OK"} | _content(schemas.of_page(page.answer), JSON)
+    responses = {"200": answer, "401": {"description": "Unauthorized"}}
+    operation = {"operationId": page.operation, "parameters": [], "responses": responses}
+    return {f"{path}/": {"get": operation}}
+
+
 def _paths(schemas: Schemas, served: GroupVersion) -> Object:
     paths: Object = {}
+    if not any(type_.definition for type_ in served.types.values()):
+        paths |= _page_path(
+            schemas, prefix_of(served.api_version), resources_page(served.api_version)
+        )
     for type_ in served.types.values():
         for template, method, route in routes_of(type_):
             variables = [
@@ -143,15 +154,29 @@ def index(catalog: Catalog) -> bytes:
         return {"serverRelativeURL": f"/openapi/v3{prefix_of(served.api_version)}?hash={digest}"}
 
     paths = {prefix_of(each.api_version)[1:]: entry(each) for each in catalog.group_versions()}
-    return orjson.dumps({"paths": paths})
+    pages = {path[1:]: {"serverRelativeURL": f"/openapi/v3{path}"} for path in pages_of(catalog)}
+    return orjson.dumps({"paths": dict(sorted((paths | pages).items()))})
+
+
+def _document(built_ins: BuiltIns, schemas: Schemas, paths: Object) -> bytes:
+    document = {"openapi": "3.0.0", "info": _info(built_ins), "paths": paths}
+    return orjson.dumps(
+        document | {"components": {"schemas": dict(sorted(schemas.by_name.items()))}}
+    )
+
+
+def of_page(catalog: Catalog, path: str) -> bytes | None:
+    """The version 3 document of a path that is no group version."""
+    if (page := pages_of(catalog).get(path)) is None:
+        return None
+    schemas = Schemas(catalog.built_ins)
+    return _document(catalog.built_ins, schemas, _page_path(schemas, path, page))
 
 
 def version_3(built_ins: BuiltIns, served: GroupVersion) -> bytes:
     if served not in _documents:
         schemas = Schemas(built_ins)
-        document = {"openapi": "3.0.0", "info": _info(built_ins), "paths": _paths(schemas, served)}
-        components = {"schemas": dict(sorted(schemas.by_name.items()))}
-        _documents[served] = orjson.dumps(document | {"components": components})
+        _documents[served] = _document(built_ins, schemas, _paths(schemas, served))
     return _documents[served]
 
 
@@ -177,6 +202,8 @@ def _older_operation(operation: Object) -> Object:
 
 def version_2(catalog: Catalog) -> bytes:
     schemas = Schemas(catalog.built_ins)
+    groups = [_paths(schemas, served) for served in catalog.group_versions()]
+    groups += [_page_path(schemas, path, page) for path, page in pages_of(catalog).items()]
     paths = {
         template: {
             key: list(map(_older_parameter, part))
@@ -184,8 +211,8 @@ def version_2(catalog: Catalog) -> bytes:
             else _older_operation(part)
             for key, part in path.items()
         }
-        for served in catalog.group_versions()
-        for template, path in _paths(schemas, served).items()
+        for group in groups
+        for template, path in group.items()
     }
     definitions = {name: older_schema(schemas.by_name[name]) for name in sorted(schemas.by_name)}
     document = {"swagger": "2.0", "info": _info(catalog.built_ins), "paths": paths}

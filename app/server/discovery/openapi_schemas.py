@@ -45,6 +45,14 @@ class Schemas:
                 self.built_in(name_in_reference(reference))
         return _pointer(full_name)
 
+    def of_page(self, full_name: str) -> Object:
+        """A reference to what a page of discovery answers with."""
+        schema = self._source.digest("pages")[full_name]
+        self.by_name[full_name] = self._described(name_in_reference(full_name), schema)
+        for reference in _references(schema):
+            self.of_page(reference.rpartition("/")[2])
+        return _pointer(full_name)
+
     def _described(self, name: str, schema: Object) -> Object:
         prose = self._source.descriptions(name)
         described = dict(schema)

@@ -86,6 +86,12 @@ def _openapi_v3(ask: _Ask) -> Response:
     return json_reply(openapi.version_3(catalog.built_ins, served)) if served else NOT_FOUND_PAGE
 
 
+def _openapi_of_page(ask: _Ask) -> Response:
+    path = ask.path.removeprefix("/openapi/v3").removesuffix("/")
+    document = load_part("discovery.openapi").of_page(ask.plane.catalog, path)
+    return json_reply(document) if document else NOT_FOUND_PAGE
+
+
 def _resources(ask: _Ask) -> Response:
     return ask.reply(groups.resource_list(ask.plane.catalog, ask.api_version))
 
@@ -101,6 +107,10 @@ _PAGES: dict[str, _Handler] = {
     "/apis/{group}/{version}": _resources,
     "/openapi/v2": _openapi_v2,
     "/openapi/v3": _openapi_v3,
+    **{
+        f"/openapi/v3/{page}": _openapi_of_page
+        for page in ("version", "api", "apis", "apis/{group}")
+    },
     "/openapi/v3/api/{version}": _openapi_v3,
     "/openapi/v3/apis/{group}/{version}": _openapi_v3,
     **{f"/{probe}{below}": _health for probe in _PROBES for below in ("", "/{check}")},
