@@ -50,3 +50,11 @@ def view_for(catalog, name, groups, objects):
     bindings = [obj for obj in objects if "roleRef" in obj]
     roles = [obj for obj in objects if "roleRef" not in obj]
     return view_of(catalog, rights_of(User(name, tuple(groups)), bindings, roles))
+
+
+def aggregated_api(group="metrics.example"):
+    """An APIService whose Service does not exist."""
+    spec = {"group": group, "version": "v1", "groupPriorityMinimum": 100, "versionPriority": 100}
+    spec |= {"service": {"namespace": "default", "name": "absent"}, "insecureSkipTLSVerify": True}
+    identity = {"apiVersion": "apiregistration.k8s.io/v1", "kind": "APIService"}
+    return identity | {"metadata": {"name": f"v1.{group}"}, "spec": spec}

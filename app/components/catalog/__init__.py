@@ -1,0 +1,1 @@
+"""The schema catalog: kept current from a cluster, and served over HTTP."""

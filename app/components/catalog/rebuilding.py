@@ -1,0 +1,120 @@
+"""When the catalog is built again: soon after a change, after a failure, and on request."""
+
+from collections.abc import Callable
+from functools import partial
+
+from attrs import evolve
+
+from ....domain.catalog.catalog import Catalog, build
+from ....domain.catalog.discovery import Served
+from ....domain.catalog.findings import Findings, awaited_definitions, awaited_services
+from ....domain.controllers.retries import Backoff
+from ...client.errors import ApiError
+from ...log import logger
+from ...runtime.cache import Cache
+from ...runtime.effects import Call, Signal, Steps, Wait
+from ...runtime.runtime import Runtime
+from .reading import Reading
+
+_DEBOUNCE = 0.5
+_RETRIES = Backoff(first=1, longest=60)
+
+
+def cache_of(runtime: Runtime, api_version: str, kind: str, *, namespaced: bool = False) -> Cache:
+    """Of a built-in kind, which is found even if discovery is broken."""
+    return runtime.cache(Served(api_version, f"{kind.lower()}s", kind, namespaced, (), {}, ()))
+
+
+def first_answer(cache: Cache) -> Steps[None]:
+    while not (cache.synced or cache.error):
+        yield Wait(cache.changed)
+
+
+class Rebuilder:
+    """One task does all rebuilds, so they never overlap."""
+
+    def __init__(
+        self, runtime: Runtime, found: Findings, publish: Callable[[Catalog, Findings], object]
+    ) -> None:
+        self._runtime, self._found, self._publish = runtime, found, publish
+        self._api = runtime.api_for("rebuild")
+        self._definitions = cache_of(runtime, "apiextensions.k8s.io/v1", "CustomResourceDefinition")
+        self._services = cache_of(runtime, "apiregistration.k8s.io/v1", "APIService")
+        self._due: float | None = None  # for a change or a request, which come before any retry
+        self._failures = 0
+        self._begun = self._ended = 0
+        self._error: ApiError | None = None
+        self._scheduled, self._rebuilt = Signal(), Signal()
+        for cache in (self._definitions, self._services):
+            cache.on_change(self._mark_stale)
+        runtime.spawn("catalog", self._run())
+
+    def first_build(self) -> Steps[None]:
+        return self._await_rebuild(1)
+
+    def rebuild_now(self) -> Steps[None]:
+        """Until a rebuild that begins after this call has ended."""
+        self._schedule(0)
+        return self._await_rebuild(self._begun + 1)
+
+    def _await_rebuild(self, number: int) -> Steps[None]:
+        while self._ended < number:
+            yield Wait(self._rebuilt)
+        if self._error:
+            raise self._error
+
+    def _mark_stale(self, *_: object) -> None:
+        self._failures = 0  # A new CRD must not wait out the backoff of an API that is long dead.
+        self._schedule(_DEBOUNCE)
+
+    def _schedule(self, delay: float) -> None:
+        due = self._runtime.uptime() + delay
+        self._due = due if self._due is None else min(self._due, due)
+        self._scheduled.notify()
+
+    def _run(self) -> Steps[None]:
+        for cache in (self._definitions, self._services):
+            yield from first_answer(cache)
+        self._schedule(0)
+        while True:
+            yield from self._await_turn()
+            self._due, self._begun = None, self._begun + 1
+            is_whole = yield from self._rebuild()
+            self._failures = 0 if is_whole else self._failures + 1
+            self._ended += 1
+            self._rebuilt.notify()
+
+    def _await_turn(self) -> Steps[None]:
+        now = self._runtime.uptime
+        delay = _RETRIES.after(self._failures) if self._failures else None
+        retry = None if delay is None else now() + delay
+        # A simulation that settles does not wait for ever on an API that stays dead.
+        is_hopeful = delay is not None and delay < _RETRIES.longest
+        while (due := retry if self._due is None else self._due) is None or now() < due:
+            yield Wait(self._scheduled, due, owed=is_hopeful or self._due is not None)
+
+    def _rebuild(self) -> Steps[bool]:
+        try:
+            found = yield from Reading(self._api, self._found).run()
+        except ApiError as error:
+            self._error = error
+            found = evolve(self._found, failures={"/apis": str(error)})
+        else:
+            self._error = None
+        documents = [document.definitions for document in found.documents.values()]
+        catalog = yield Call(partial(build, documents, found.resources))
+        failures = {
+            **found.failures,
+            **awaited_services(found, self._services.objects()),
+            **awaited_definitions(found, self._definitions.objects()),
+        }
+        for cache in (self._definitions, self._services):
+            if cache.error and cache.error.code != 404:
+                failures[cache.subject.resource] = f"changes cannot be watched: {cache.error}"
+        for name, why in failures.items():
+            if name not in self._found.failures:
+                logger().warning("the schema catalog may be behind on %s: %s", name, why)
+        logger().debug("the schema catalog was rebuilt, with %d schemas", len(catalog.schemas))
+        self._found = evolve(found, failures=failures)
+        self._publish(catalog, self._found)
+        return not failures
