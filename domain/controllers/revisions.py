@@ -1,7 +1,6 @@
 """ControllerRevisions: the templates that a StatefulSet or a DaemonSet has had."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TypeAlias
 
 import orjson
 
@@ -9,12 +8,11 @@ from ..json_types import Object
 from ..objects.paths import dig, put, without
 from ..objects.wording import escape_markup
 from .hashing import revision_hash, template_hash
-from .owners import annotations_of, by_age, controller_reference, labels_of, name_of
+from .owners import annotations_of, by_age, controller_of, controller_reference, labels_of, name_of
 from .writes import Write
 
 HASH_LABEL = "controller-revision-hash"
 _LONGEST_PREFIX = 223
-IsTaken: TypeAlias = Callable[[str], bool]
 
 
 def in_order(revisions: Iterable[Object]) -> list[Object]:
@@ -27,22 +25,34 @@ def template_of(revision: Object) -> Object:
     return put(template, ("metadata", "creationTimestamp"), None)
 
 
-def latest_of(owner: Object, revisions: Sequence[Object]) -> Object | None:
-    """The last of the revisions, which are in order, that holds the owner's template."""
-    template = owner["spec"]["template"]
-    return next((each for each in reversed(revisions) if template_of(each) == template), None)
+def is_recorded(owner: Object, revisions: Sequence[Object]) -> bool:
+    """Whether the last of the revisions, which are in order, holds the owner's template."""
+    return bool(revisions) and template_of(revisions[-1]) == owner["spec"]["template"]
 
 
-def record(owner: Object, revisions: Sequence[Object], is_taken: IsTaken) -> list[Write]:
-    """What makes the owner's template the last of its revisions, which are in order."""
+def record(
+    owner: Object, revisions: Sequence[Object], find: Callable[[str], Object | None]
+) -> list[Write]:
+    """The next step toward `is_recorded`. `find` gives any revision of the namespace by name."""
     number = revisions[-1]["revision"] + 1 if revisions else 1
-    if latest := latest_of(owner, revisions):
-        return [] if latest is revisions[-1] else [Write("update", {**latest, "revision": number})]
+    for earlier in reversed(revisions):
+        if is_recorded(owner, [earlier]):
+            return [Write("update", {**earlier, "revision": number})]
     revision = _revision(owner, number)
-    if not is_taken(name_of(revision)):
+    namesake = find(name_of(revision))
+    if namesake is None:
         return [Write("create", revision)]
+    if _is_left_over(namesake, owner):
+        return []
     collisions = owner["status"].get("collisionCount", 0) + 1
     return [Write("status", put(owner, ("status", "collisionCount"), collisions))]
+
+
+def _is_left_over(revision: Object, owner: Object) -> bool:
+    """From a deleted owner of the same name, so that the garbage collector will free the name."""
+    other = controller_of(revision) or {}
+    is_namesake = (other.get("kind"), other.get("name")) == (owner["kind"], name_of(owner))
+    return is_namesake and other["uid"] != owner["metadata"]["uid"]
 
 
 def _revision(owner: Object, number: int) -> Object:

@@ -14,8 +14,9 @@ from ..owners import by_age, is_deleting, labels_of, name_of
 from ..placement import may_start, may_stay
 from ..pods import is_active, is_available, is_finished, is_ready, next_available, phase_of
 from ..replica_set import BURST
-from ..writes import Note, Plan, Write, pod_creation, pod_deletion, status_writes
+from ..writes import Note, Plan, Write, pod_creation, pod_deletion, soonest, status_writes
 from .daemons import daemon_spec, new_pod, node_of, version_labels
+from .respite import Respites
 
 _WHY_FINISHED = {
     "Failed": ("FailedDaemonPod", "kill", "Warning"),
@@ -101,16 +102,27 @@ def _limits(owner: Object, desired: int) -> tuple[int, int]:
     return surge, unavailable if surge or unavailable else 1
 
 
-def plan(rollout: Rollout, resting: Collection[str] = ()) -> Plan:
-    """On the nodes that are `resting`, a failed pod is left for now."""
+def plan(rollout: Rollout, respites: Respites) -> Plan:
+    wake_at = next_available(rollout.pods, rollout.min_ready, rollout.now)
+    if is_deleting(rollout.owner):
+        return Plan([], wake_at)
+    resting = dict(_resting(rollout, respites))
     writes = [write for post in rollout.posts for write in _staff(rollout, post, resting)]
     writes += [pod_deletion(pod) for pod in rollout.strays if not is_deleting(pod)]
     if not writes and (rollout.surge or rollout.max_unavailable):
         writes = _surge(rollout) if rollout.surge else _replace(rollout)
     # Deletions come first, since they may free the quota that a creation needs.
     writes.sort(key=lambda write: write.verb == "create")
-    wake_at = next_available(rollout.pods, rollout.min_ready, rollout.now)
-    return Plan(writes[:BURST] or _forget(rollout), wake_at)
+    return Plan(writes[:BURST] or _forget(rollout), soonest([wake_at, *resting.values()]))
+
+
+def _resting(rollout: Rollout, respites: Respites) -> Iterator[tuple[str, float]]:
+    """The nodes whose failed pod is left for now, and until when."""
+    for post in rollout.posts:
+        if (respite := respites.get(post.node)) and rollout.now < respite.until:
+            failed = [pod["metadata"]["uid"] for pod in post.pods if phase_of(pod) == "Failed"]
+            if failed and respite.pod_uid not in failed:
+                yield post.node, respite.until
 
 
 def _staff(rollout: Rollout, post: Post, resting: Collection[str]) -> Iterator[Write]:

@@ -43,12 +43,11 @@ def plan(family: Family, around: Surroundings, now: float) -> Plan:
     return Plan([], status.deadline(deployment))
 
 
-def report(deployment: Object, setback: Setback, now: float) -> list[Write]:
+def report(deployment: Object, now: float, setback: Setback | None) -> list[Write]:
     """The status that tells of a ReplicaSet that could not be made."""
-    told = setback.write.failed
-    if told is None:
+    if setback is None or setback.write.failed is None:
         return []
-    message = told.filled(error=setback.message).message
+    message = setback.write.failed.filled(error=setback.message).message
     failed = status.with_progress(deployment, "False", _NOT_CREATED, message, now)
     return status_writes(deployment, failed["status"])
 

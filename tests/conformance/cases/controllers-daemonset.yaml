@@ -84,6 +84,10 @@
       headers: {Content-Type: application/merge-patch+json}
       body: {metadata: {labels: {daemons: elsewhere}}}
       only: []
+    - request: PATCH /apis/apps/v1/namespaces/$ns/daemonsets/web
+      headers: {Content-Type: application/merge-patch+json}
+      body: {metadata: {labels: {look-again: '1'}}}
+      only: []
     - request: GET /api/v1/namespaces/$ns/pods/$pod
       until: {code: 404}
       only: []
@@ -95,6 +99,10 @@
       until: {'body.items[0].reason': SuccessfulDelete}
       only: ['items[0].type', 'items[0].source.component', 'items[0].message']
     - request: DELETE /api/v1/nodes/$id-b
+      only: []
+    - request: PATCH /apis/apps/v1/namespaces/$ns/daemonsets/web
+      headers: {Content-Type: application/merge-patch+json}
+      body: {metadata: {labels: {look-again: '2'}}}
       only: []
     - request: GET /api/v1/namespaces/$ns/pods
       until: {'body.items[*].metadata.name': []}
@@ -132,22 +140,20 @@
       headers: {Content-Type: application/merge-patch+json}
       body: {spec: {taints: [{key: x, effect: NoSchedule}]}}
       only: []
-    - request: POST /api/v1/nodes
-      body: {apiVersion: v1, kind: Node, metadata: {name: $id-b, labels: {daemons: tainted}}, spec: {}}
+    - request: PATCH /apis/apps/v1/namespaces/$ns/daemonsets/web
+      headers: {Content-Type: application/merge-patch+json}
+      body: {metadata: {labels: {look-again: '1'}}}
       only: []
     - request: GET /apis/apps/v1/namespaces/$ns/daemonsets/web
       until: {body.status.numberMisscheduled: 1}
       only: [status]
-    - request: PATCH /api/v1/nodes/$id-b
-      headers: {Content-Type: application/merge-patch+json}
-      body: {metadata: {labels: {daemons: elsewhere}}}
-      only: []
-    - request: GET /apis/apps/v1/namespaces/$ns/daemonsets/web
-      until: {body.status.currentNumberScheduled: 0}
-      only: [status]
     - request: PATCH /api/v1/nodes/$id-a
       headers: {Content-Type: application/merge-patch+json}
       body: {spec: {taints: [{key: x, effect: NoExecute}]}}
+      only: []
+    - request: PATCH /apis/apps/v1/namespaces/$ns/daemonsets/web
+      headers: {Content-Type: application/merge-patch+json}
+      body: {metadata: {labels: {look-again: '2'}}}
       only: []
     - request: GET /api/v1/namespaces/$ns/pods
       until: {'body.items[*].metadata.name': []}

@@ -1,0 +1,38 @@
+"""The controllers of ReplicaSets and of ReplicationControllers."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ....domain.controllers.pods import is_active
+from ....domain.controllers.replica_set import plan, report
+from ....domain.json_types import Object
+from ...runtime.cache import Name
+from ...runtime.kube import Kube
+from ...runtime.loop import Reconciling
+from ...runtime.runtime import Runtime
+from .owned import Owned, carry_out
+
+
+def set_up(runtime: Runtime) -> None:
+    _replicate(runtime, "replicaset-controller", "replicasets.apps", "ReplicaSet")
+    _replicate(runtime, "replication-controller", "replicationcontrollers", "ReplicationController")
+
+
+def _replicate(runtime: Runtime, controller: str, resource: str, kind: str) -> None:
+    sets, pods = runtime.cache(resource), Owned(runtime.cache("pods"))
+    siblings = Owned(sets)
+
+    def related(owner: Object) -> Iterator[Object]:
+        return (pod for sibling in siblings.beside(owner) for pod in pods.of(sibling))
+
+    def reconcile(kube: Kube, name: Name) -> Reconciling:
+        if not (owner := sets.get(name)):
+            return None
+        active = yield from pods.claim(kube, owner, among=is_active)
+        now = kube.now()
+        planned = plan(owner, active, now, partial(related, owner))
+        return (yield from carry_out(kube, owner, planned, partial(report, owner, active, now)))
+
+    loop = runtime.loop(controller, reconcile)
+    loop.watch(sets)
+    pods.wake(loop, sets, kind)
