@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING, cast
 
 from ...domain.codec.json import TOO_DEEP
+from ...domain.controllers.in_use import IN_USE_PATH
 from ...domain.kinds.apiextensions import DEFINITIONS
 from ...domain.objects import status
 from ...domain.objects.names import path_segment
@@ -19,6 +20,7 @@ from .access import gate
 from .admission import chain
 from .call import Call
 from .catalog.group_version import CONNECT, Route
+from .in_use import InUse, is_for_controllers
 from .plane import Plane, load_part
 from .refusal import Refused, or_refuse
 from .replies import check_view, status_reply, with_headers, with_warnings
@@ -133,6 +135,8 @@ class Server:
         user = gate.admit(self.plane, request, meant, query)
         if len(request.body) > self.plane.max_body:
             raise Refused(status.too_large(f"limit is {self.plane.max_body}"))
+        if path == IN_USE_PATH and is_for_controllers(self.plane, request):
+            return self.plane.part(InUse).follow()
         api_version = api_version_of(path)
         served = self.plane.catalog.group_version(api_version) if api_version else None
         route = served and served.dispatch(request.method, meant)

@@ -5,10 +5,12 @@ or both, and refuses by raising `Refused`. It is imported when a request first c
 is held while it runs. Mutating webhooks and installed functions come after the table.
 """
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from ....domain.json_types import Object
+from ..in_use import InUse
 from ..plane import Plane, load_part
 from .attempt import Attempt
 
@@ -19,12 +21,15 @@ class _Plugin(NamedTuple):
     resources: tuple[str, ...] = ()
     # A collection: while it is empty, the plug-in has nothing to do.
     configured_by: str = ""
+    needs_controllers: bool = False
 
 
 MUTATING_WEBHOOKS = "mutatingwebhookconfigurations.admissionregistration.k8s.io"
 VALIDATING_WEBHOOKS = "validatingwebhookconfigurations.admissionregistration.k8s.io"
 POLICIES = "validatingadmissionpolicies.admissionregistration.k8s.io"
 POLICY_BINDINGS = "validatingadmissionpolicybindings.admissionregistration.k8s.io"
+QUOTAS = "resourcequotas"
+_FREE = nullcontext()
 _TEMPLATED = (
     "podtemplates",
     "replicationcontrollers",
@@ -42,6 +47,8 @@ _RBAC = tuple(
 _PLUGINS = (
     _Plugin("namespace_lifecycle"),
     _Plugin("limit_ranger", ("pods", "pods/resize", "persistentvolumeclaims"), "limitranges"),
+    # Without controllers no namespace has a default account, so no pod could be made.
+    _Plugin("service_account", ("pods", "pods/ephemeralcontainers"), needs_controllers=True),
     _Plugin("taint_nodes_by_condition", ("nodes",)),
     _Plugin("pod_security", ("namespaces", "pods", "pods/ephemeralcontainers", *_TEMPLATED)),
     _Plugin("priority", ("pods", "priorityclasses.scheduling.k8s.io")),
@@ -91,6 +98,7 @@ def _steps(attempt: Attempt, phase: str) -> list[Any]:
         step
         for plugin in _concerned(call.type.resource, call.subresource)
         if not plugin.configured_by or call.plane.store.has_any(plugin.configured_by)
+        if not plugin.needs_controllers or call.plane.has_controllers
         if (step := _step(plugin.module, phase))
     ]
 
@@ -126,3 +134,14 @@ def validate(attempt: Attempt) -> None:
     call = attempt.call
     for validator in (*call.type.validators, *call.plane.outside.validators.values()):
         validator(_step("inquiry", "Inquiry")(attempt))
+    if call.plane.has_controllers:
+        call.plane.part(InUse).note(call.type)
+
+
+def within_quota(attempt: Attempt) -> AbstractContextManager[None]:
+    """The last plug-in. It encloses the write, and must enclose no foreign code."""
+    call = attempt.call
+    if not (call.namespace and call.plane.store.has_any(QUOTAS)):
+        return _FREE
+    charged: AbstractContextManager[None] = _step("resource_quota", "charged")(attempt)
+    return charged

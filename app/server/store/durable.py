@@ -98,6 +98,9 @@ class DurableStore(Store):
         self._dormant.pop(resource, None)
         return collection
 
+    def occupied(self) -> list[str]:
+        return [*self._dormant.copy(), *super().occupied()]
+
     def _is_being_undefined(self, resource: str) -> bool:
         """Its objects must go with a definition, even one that serves no version."""
         definition = self.get(DEFINITIONS, "", resource)

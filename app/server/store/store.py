@@ -102,6 +102,10 @@ class Store:
     def has_any(self, resource: str) -> bool:
         return bool(self._collection(resource).index)
 
+    def occupied(self) -> list[str]:
+        """The resources that may hold more than a new cluster does. None is loaded for this."""
+        return [name for name, each in self._collections.copy().items() if each.index]
+
     def last_change(self, resource: str) -> int:
         return self._collection(resource).history.latest
 

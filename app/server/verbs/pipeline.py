@@ -136,8 +136,9 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         chain.validate(attempt._replace(object=obj))
         whole = rules.read_back(obj)
         if attempt.dry_run:
-            if plane.store.get(type_.collection, call.namespace, name):
-                raise Stale
+            with chain.within_quota(attempt._replace(object=obj)):
+                if plane.store.get(type_.collection, call.namespace, name):
+                    raise Stale
             if damage := plane.store.damage(type_.collection, call.namespace, name):
                 raise Refused(status.internal_error(damage))
             return Written(encode_object(type_.as_if_stored(whole)), created=True)
@@ -148,7 +149,8 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         draft = _storable(call, type_.draft(whole))
         if whole is not obj:
             draft = draft._replace(lacks_defaults=True)
-        record = plane.store.swap(type_.collection, None, draft)
+        with chain.within_quota(attempt._replace(object=obj)):
+            record = plane.store.swap(type_.collection, None, draft)
     keeper.stored(None, record)
     return Written(type_.present(record).body, created=True)
 
@@ -182,9 +184,10 @@ def _replace(
         is_current = record.layout == type_.stored_type.layout and not record.lacks_defaults
         if not released and is_current and _is_unchanged(new, old):
             return Written(encode_object(view.for_client(old)))
-        if options.dry_run:
-            return Written(encode_object(view.for_client(type_.as_if_stored(new))))
-        stored = _store(call, record, None if released else new)
+        with chain.within_quota(attempt._replace(object=new, old=old)):
+            if options.dry_run:
+                return Written(encode_object(view.for_client(type_.as_if_stored(new))))
+            stored = _store(call, record, None if released else new)
     if stored is not record:
         keeper.stored(record, stored)
     if stored is not None and view.type is type_:

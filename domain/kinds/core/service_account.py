@@ -6,7 +6,7 @@ from ...json_types import Object
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table
 
-_ENFORCE_MOUNTABLE = "kubernetes.io/enforce-mountable-secrets"
+ENFORCE_MOUNTABLE = "kubernetes.io/enforce-mountable-secrets"
 
 
 def _secrets_by_name_only(account: Object, *_: object) -> Object:
@@ -17,13 +17,13 @@ def _secrets_by_name_only(account: Object, *_: object) -> Object:
 
 
 def _enforces(account: Object | None) -> bool:
-    return account is not None and _ENFORCE_MOUNTABLE in account["metadata"].get("annotations", ())
+    return account is not None and ENFORCE_MOUNTABLE in account["metadata"].get("annotations", ())
 
 
 def _warnings(new: Object, old: Object | None) -> Iterable[str]:
     if _enforces(new) and not _enforces(old):
         yield (
-            f"metadata.annotations[{_ENFORCE_MOUNTABLE}]: deprecated in v1.32+; "
+            f"metadata.annotations[{ENFORCE_MOUNTABLE}]: deprecated in v1.32+; "
             "prefer separate namespaces to isolate access to mounted secrets"
         )
 

@@ -186,7 +186,7 @@ def added(left: Amounts, right: Amounts) -> Amounts:
     return left | {name: left[name] + q if name in left else q for name, q in right.items()}
 
 
-def _larger(left: Amounts, right: Amounts) -> Amounts:
+def larger(left: Amounts, right: Amounts) -> Amounts:
     return left | {name: max(left.get(name, q), q) for name, q in right.items()}
 
 
@@ -201,10 +201,10 @@ def containers_total(spec: Object, side: Side) -> Amounts:
         own = amounts_of(container["resources"].get(side))
         if is_sidecar(container):
             running, sidecars = added(running, own), added(sidecars, own)
-            starting = _larger(starting, sidecars)
+            starting = larger(starting, sidecars)
         else:
-            starting = _larger(starting, added(own, sidecars))
-    return _larger(running, starting)
+            starting = larger(starting, added(own, sidecars))
+    return larger(running, starting)
 
 
 def is_sidecar(init_container: Object) -> bool:
