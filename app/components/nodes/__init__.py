@@ -1,0 +1,1 @@
+"""Simulated nodes: a scheduler, a volume binder and a kubelet that runs no containers."""

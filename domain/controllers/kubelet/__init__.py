@@ -1,0 +1,1 @@
+"""The life of a pod on a node that runs no containers."""

@@ -1,0 +1,1 @@
+"""What a simulated node reports, and what follows when it is lost."""

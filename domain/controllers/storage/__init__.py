@@ -1,0 +1,1 @@
+"""Binding claims to volumes, and making, growing and reclaiming those."""
