@@ -4,14 +4,16 @@ from returns.result import Failure
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, FieldError, duplicate, invalid, required
+from ...objects.paths import dig
 from ...objects.times import ZERO_TIME
 from ...objects.wording import Verbatim
 from ..checks import each, repeated
+from ..conditions import condition_of
 from ..layouts import as_struct
 from ..workloads import validate_counts
 from .indexes import first_shared, parse_indexes
 
-COMPLETE, FAILED = "Complete", "Failed"
+COMPLETE, FAILED, SUSPENDED = "Complete", "Failed", "Suspended"
 FAILURE_TARGET, CRITERIA_MET = "FailureTarget", "SuccessCriteriaMet"
 _UNCOUNTED = "uncountedTerminatedPods"
 
@@ -133,6 +135,11 @@ def _validate_indexes(job: Object, old: Object) -> Errors:
             yield invalid("status.failedIndexes", failed, detail)
 
 
+def _is_resuming(job: Object, old: Object) -> bool:
+    suspended = dig(condition_of(job, SUSPENDED), "status")
+    return suspended == "False" and SUSPENDED in true_conditions(old)
+
+
 def _validate_progress(job: Object, old: Object, lost: set[str]) -> Errors:
     spec, status, before = job["spec"], job["status"], old["status"]
     for condition in (FAILED, COMPLETE, FAILURE_TARGET):
@@ -147,7 +154,7 @@ def _validate_progress(job: Object, old: Object, lost: set[str]) -> Errors:
         yield invalid("status.completionTime", time, "field is immutable")
     started, starts = (times.get("startTime") or ZERO_TIME for times in (before, status))
     is_moved = started != starts or "startTime" not in status
-    if "startTime" in before and is_moved and not spec["suspend"]:
+    if "startTime" in before and is_moved and not (spec["suspend"] or _is_resuming(job, old)):
         yield required("status.startTime", "startTime cannot be removed for unsuspended job")
     if CRITERIA_MET in lost:
         yield _refused(f"cannot disable the {CRITERIA_MET}=True condition")

@@ -1,4 +1,4 @@
-"""Whether a CronJob's schedule can be read, and the server's words when it cannot.
+"""Reading a CronJob's schedule, with the server's words when it cannot be read.
 
 Cron libraries for Python take other dialects (`L`, `#`, Sunday as 7) and refuse with other words.
 """
@@ -6,9 +6,19 @@ Cron libraries for Python take other dialects (`L`, `#`, Sunday as 7) and refuse
 import re
 from typing import NamedTuple
 
+from returns.result import Failure, Result, Success
+
 from ...objects.wording import quote
 
-_DESCRIPTORS = ("@yearly", "@annually", "@monthly", "@weekly", "@daily", "@midnight", "@hourly")
+_DESCRIPTORS = {
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+    "@monthly": "0 0 1 * *",
+    "@weekly": "0 0 * * 0",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@hourly": "0 * * * *",
+}
 _NANOSECONDS = {
     "ns": 1,
     "us": 1e3,
@@ -36,16 +46,38 @@ _FIELDS = (
 )
 
 
+class Calendar(NamedTuple):
+    """The values that each of the five fields allows."""
+
+    minutes: frozenset[int]
+    hours: frozenset[int]
+    days: frozenset[int]
+    months: frozenset[int]
+    weekdays: frozenset[int]  # Sunday is 0
+    either_day: bool  # When both day fields are restricted, it is enough that one holds.
+
+
+class Every(NamedTuple):
+    seconds: int
+
+
+Schedule = Calendar | Every
+
+
 class _Unreadable(Exception):
     pass
 
 
-def schedule_problem(schedule: str) -> str | None:
+def parse_schedule(schedule: str) -> Result[Schedule, str]:
     try:
-        _check(_without_zone(schedule))
+        return Success(_schedule(_without_zone(schedule)))
     except _Unreadable as problem:
-        return str(problem)
-    return None
+        return Failure(str(problem))
+
+
+def schedule_problem(schedule: str) -> str | None:
+    parsed = parse_schedule(schedule)
+    return parsed.failure() if isinstance(parsed, Failure) else None
 
 
 def _without_zone(schedule: str) -> str:
@@ -59,23 +91,31 @@ def _without_zone(schedule: str) -> str:
     return rest.strip()
 
 
-def _check(schedule: str) -> None:
-    if schedule.startswith("@every "):
-        if problem := _duration_problem(schedule.removeprefix("@every ")):
-            raise _Unreadable(f"failed to parse duration {schedule}: time: {problem}")
-    elif schedule.startswith("@"):
-        if schedule not in _DESCRIPTORS:
-            raise _Unreadable(f"unrecognized descriptor: {schedule}")
-    elif len(words := schedule.split()) != len(_FIELDS):
+def _schedule(text: str) -> Schedule:
+    if text.startswith("@every "):
+        try:
+            return Every(max(1, int(_duration(text.removeprefix("@every ")) // 1e9)))
+        except _Unreadable as problem:
+            raise _Unreadable(f"failed to parse duration {text}: time: {problem}") from None
+    if text.startswith("@") and text not in _DESCRIPTORS:
+        raise _Unreadable(f"unrecognized descriptor: {text}")
+    words = _DESCRIPTORS.get(text, text).split()
+    if len(words) != len(_FIELDS):
         raise _Unreadable(f"expected exactly 5 fields, found {len(words)}: [{' '.join(words)}]")
-    else:
-        for word, field in zip(words, _FIELDS, strict=True):
-            for term in filter(None, word.split(",")):
-                if problem := _term_problem(term, field):
-                    raise _Unreadable(f"{problem}: {term}")
+    minutes, hours, days, months, weekdays = map(_allowed, words, _FIELDS)
+    either_day = not _is_open(words[2]) and not _is_open(words[4])
+    return Calendar(minutes, hours, days, months, weekdays, either_day)
 
 
-def _term_problem(term: str, field: _Field) -> str | None:
+def _is_open(word: str) -> bool:
+    return any(re.fullmatch(r"[*?](-[^/]*)?(/\+?0*1)?", term) for term in word.split(","))
+
+
+def _allowed(word: str, field: _Field) -> frozenset[int]:
+    return frozenset(value for term in word.split(",") if term for value in _term(term, field))
+
+
+def _term(term: str, field: _Field) -> range:
     span, *steps = term.split("/")
     ends = span.split("-")
     if ends[0] in ("*", "?"):
@@ -83,18 +123,20 @@ def _term_problem(term: str, field: _Field) -> str | None:
     else:
         first = _value(ends[0], field)
         if len(ends) > 2:
-            return "too many hyphens"
+            raise _Unreadable(f"too many hyphens: {term}")
         last = _value(ends[1], field) if len(ends) == 2 else field.high if steps else first
     if len(steps) > 1:
-        return "too many slashes"
+        raise _Unreadable(f"too many slashes: {term}")
     step = _number(steps[0]) if steps else 1
-    faults = (
+    for broken, problem in (
         (first < field.low, f"beginning of range ({first}) below minimum ({field.low})"),
         (last > field.high, f"end of range ({last}) above maximum ({field.high})"),
         (first > last, f"beginning of range ({first}) beyond end of range ({last})"),
         (step == 0, "step of range should be a positive number"),
-    )
-    return next((problem for broken, problem in faults if broken), None)
+    ):
+        if broken:
+            raise _Unreadable(f"{problem}: {term}")
+    return range(first, last + 1, step)
 
 
 def _value(text: str, field: _Field) -> int:
@@ -114,16 +156,19 @@ def _number(text: str) -> int:
     return int(text)
 
 
-def _duration_problem(text: str) -> str | None:
+def _duration(text: str) -> float:
+    """In nanoseconds."""
     unsigned = text[1:] if text.startswith(("+", "-")) else text
     if unsigned == "0":
-        return None
+        return 0
     total = 0.0
     for number, unit in re.findall(r"(?=.)([0-9]*\.?[0-9]*)([^0-9.]*)", unsigned, re.DOTALL):
         if number in ("", ".") or float(number) > 2**63:
-            return f"invalid duration {quote(text)}"
+            raise _Unreadable(f"invalid duration {quote(text)}")
         if unit not in _NANOSECONDS:
             fault = f"unknown unit {quote(unit)}" if unit else "missing unit"
-            return f"{fault} in duration {quote(text)}"
+            raise _Unreadable(f"{fault} in duration {quote(text)}")
         total += float(number) * _NANOSECONDS[unit]
-    return None if unsigned and total < 2**63 else f"invalid duration {quote(text)}"
+    if not unsigned or total >= 2**63:
+        raise _Unreadable(f"invalid duration {quote(text)}")
+    return -total if text.startswith("-") else total
