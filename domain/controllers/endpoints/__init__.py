@@ -1,0 +1,1 @@
+"""The EndpointSlices and Endpoints that say where a Service leads."""
