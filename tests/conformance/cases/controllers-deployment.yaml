@@ -464,7 +464,7 @@
           progressDeadlineSeconds: 1
       only: []
     - request: GET /apis/apps/v1/namespaces/$ns/deployments/web
-      until: {'body.status.conditions[type=Progressing].reason': ProgressDeadlineExceeded}
+      until: {'body.status.conditions[type=Progressing].reason': ProgressDeadlineExceeded, body.status.replicas: 1}
       only: [status]
     - *pending-pod
     - *make-ready
