@@ -51,7 +51,7 @@ def loopback_tls() -> tuple[ssl.SSLContext, bytes]:
     authority = _certificate(_AUTHORITY, authority_key, authority_key, _powers_of_authority())
     leaf = _certificate(b"kubeling", key, authority_key, _powers_of_server())
     secret = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
-    return _context(leaf + secret), authority
+    return server_context(leaf + secret), authority
 
 
 def _powers_of_authority() -> list[bytes]:
@@ -134,7 +134,7 @@ def _der(tag: int, *parts: bytes) -> bytes:
     return bytes([tag, 0x80 | len(digits)]) + digits + content
 
 
-def _context(chain_and_key: bytes) -> ssl.SSLContext:
+def server_context(chain_and_key: bytes) -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.set_alpn_protocols(["http/1.1"])
     context.num_tickets = 0

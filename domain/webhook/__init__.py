@@ -1,0 +1,1 @@
+"""The policy webhook's decisions about its certificates, and about who is told to trust them."""
