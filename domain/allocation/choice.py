@@ -6,7 +6,7 @@ from .settings import Settings
 EXHAUSTED = "uid range exceeded"
 
 
-def choose(settings: Settings, *, recorded: int, held: int, reserved: int | None) -> int | None:
+def choose(settings: Settings, *, taken: int, held: int, reserved: int | None) -> int | None:
     """The namespace's reservation, or else the lowest free block. None if there is neither.
 
     `held` marks what known namespaces touch. One of them may have been restored onto the reserved
@@ -14,5 +14,5 @@ def choose(settings: Settings, *, recorded: int, held: int, reserved: int | None
     """
     if reserved is not None and not held >> reserved & 1:
         return reserved
-    lowest = bitmap.lowest_free(recorded | held)
+    lowest = bitmap.lowest_free(taken | held)
     return lowest if lowest < settings.capacity else None

@@ -134,8 +134,8 @@ def test_the_pairs_are_those_that_share_an_id(holdings):
 
 
 @given(SETTINGS, OFFSETS, OFFSETS, st.none() | st.integers(0, 80))
-def test_the_choice_is_the_reservation_or_the_lowest_free_block(settings, recorded, held, reserved):
-    chosen = choose(settings, recorded=bits_of(recorded), held=bits_of(held), reserved=reserved)
-    free = set(range(settings.capacity)) - recorded - held
+def test_the_choice_is_the_reservation_or_the_lowest_free_block(settings, taken, held, reserved):
+    chosen = choose(settings, taken=bits_of(taken), held=bits_of(held), reserved=reserved)
+    free = set(range(settings.capacity)) - taken - held
     assert chosen not in held
     assert chosen == (min(free, default=None) if reserved in {None, *held} else reserved)
