@@ -21,11 +21,9 @@ from ...domain.policy.policy_set import PolicySet
 from ...domain.policy.reviews import Judgement
 from ...ports.cue import CueEvaluator
 from ...ports.kube_api import KubeApi
-from ..client.resources import Resources
 from ..client.verbs import Verbs
 from ..components.policy.calls import Caller
 from ..components.policy.logs import log_report
-from ..components.policy.objects import ClusterObjects, Served
 from ..components.policy.reports import Report
 from ..components.policy.reviewer import Phase, Reviewer
 from ..components.policy.sources import ObjectReader
@@ -34,7 +32,6 @@ from ..server.plane import Plane
 from ..server.refusal import Refused
 
 _COLLECTIONS = [kind.resource for kind in KINDS.values()]
-_WEBHOOKS = {"mutate": registration.MUTATING_WEBHOOK, "validate": registration.VALIDATING_WEBHOOK}
 
 
 class Settings(NamedTuple):
@@ -64,17 +61,6 @@ def _define_policies(api: KubeApi, plane: Plane) -> None:
     for definition in definitions():
         if not plane.catalog.defined(definition["metadata"]["name"]):
             Verbs(api).create(definition)
-
-
-def objects_of(api: KubeApi, plane: Plane) -> ClusterObjects:
-    upstream = Resources(api)
-
-    def discover(api_version: str, kind: str) -> Served | None:
-        if plane.is_local(api_version):
-            return plane.catalog.type_of_kind(api_version, kind)
-        return upstream.of_kind(api_version, kind)
-
-    return ClusterObjects(api, discover)
 
 
 class StoredPolicies:
@@ -139,7 +125,8 @@ class _Gate:
         request = reviews.request_of(asked).unwrap()
         judgement = (self._for_policies if is_policy else self._reviewer).judge(phase, request)
         if judgement.refusal:
-            raise Refused(denial(_WEBHOOKS[phase], reviews.status_of(judgement.refusal)))
+            webhook = registration.POLICIES_WEBHOOK if is_policy else registration.OBJECTS_WEBHOOK
+            raise Refused(denial(webhook, reviews.status_of(judgement.refusal)))
         return None if same(judgement.object, request.subject) else judgement
 
 

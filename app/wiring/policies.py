@@ -25,11 +25,12 @@ from ...ports.kube_api import KubeApi
 from ..cluster import Source, _LazyHttp, _objects_in, _require_method
 from ..components.policy.calls import Caller
 from ..components.policy.errors import InvalidPolicy, PolicyError
-from ..components.policy.objects import GivenObjects
+from ..components.policy.given_objects import GivenObjects
 from ..components.policy.reviewer import Reviewer
+from ..components.policy.served_objects import ServedObjects
 from ..server.catalog.built_in import built_ins_of
 from ..server.catalog.catalog import Catalog
-from .embedded_policies import enforce, objects_of, settings_of
+from .embedded_policies import enforce, settings_of
 
 if TYPE_CHECKING:
     from ..server.plane import Plane
@@ -50,6 +51,13 @@ def _evaluator(given: CueEvaluator | None) -> CueEvaluator:
     for method in ("check", "evaluate"):
         _require_method(given, method, "a CUE evaluator")
     return given
+
+
+def _is_namespaced(api_version: str, kind: str) -> bool | None:
+    if api_version == API_VERSION and kind in KINDS:
+        return KINDS[kind].namespaced
+    type_ = Catalog(built_ins_of(PACKAGED)).type_of_kind(api_version, kind)
+    return None if type_ is None else type_.namespaced
 
 
 def _plain(obj: object, what: str) -> Object:
@@ -97,7 +105,7 @@ class Policies:
             _require_method(fetcher, "fetch", "a fetcher")
         stored = PolicySet(_policies_in(policies))
         others = [_plain(obj, "each of `objects`") for obj in _objects_in(objects)]
-        reader = GivenObjects(others, Catalog(built_ins_of(PACKAGED)).type_of_kind)
+        reader = GivenObjects(others, _is_namespaced)
         http = _LazyHttp()
         weakref.finalize(self, http.close)
         caller = Caller(lambda: fetcher or http.open(), SystemClock(), Hosts.parse(allowed_hosts))
@@ -156,4 +164,4 @@ class PolicyEngine:
                 "a PolicyEngine runs inside the API server, so it can be installed only on a "
                 "kubeling.Cluster itself; for a real cluster, run `kubeling webhook`"
             )
-        return enforce(api, plane, self._settings, objects=objects_of(api, plane))
+        return enforce(api, plane, self._settings, objects=ServedObjects(api))

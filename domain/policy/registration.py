@@ -5,7 +5,7 @@ from ..objects.labels import LabelSelector
 from ..objects.paths import dig
 from .kinds import GROUP
 
-MUTATING_WEBHOOK, VALIDATING_WEBHOOK = f"mutate.{GROUP}", f"validate.{GROUP}"
+OBJECTS_WEBHOOK, POLICIES_WEBHOOK = f"objects.{GROUP}", f"policies.{GROUP}"
 _EXEMPT_NAMESPACES = ("kube-system", "kubeling-system")
 # A real server calls no webhook for these, so that a broken webhook can always be removed.
 _EXEMPT_GROUP = "admissionregistration.k8s.io"

@@ -19,5 +19,6 @@ have a `kind` and a `name`, and its `credentials` are those for which tokens mus
 
 The values that sources are asked with, and `Unavailable`, which they raise, are in
 `domain.policy.needs`. The reviewer judges whatever it is sent: which requests those are is the
-business of a webhook's registration, and of `embedded` for a cluster in this process.
+business of a webhook's registration, which `domain.policy.registration` mirrors for a cluster in
+this process.
 """
