@@ -1,7 +1,7 @@
 """Tells the built-in controllers which resources are in use, so that they need not watch the rest.
 
 This is no part of the Kubernetes API, and no other client is answered. The stream has a line for
-each resource that holds objects or is written to, and another if its type is defined anew.
+each resource that holds objects or is written to.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from threading import Lock
 
 from ...ports.kube_api import Request, Response
 from ..runtime.wire import AGENT_MARK
-from .catalog.resource_type import ResourceType
 from .plane import Plane
 
 
@@ -20,18 +19,18 @@ def is_for_controllers(plane: Plane, request: Request) -> bool:
 class InUse:
     def __init__(self, plane: Plane) -> None:
         self._plane, self._lock = plane, Lock()
-        self._types: dict[str, ResourceType] = {}
+        self._written: set[str] = set()
         self._readers: dict[_Reader, None] = {}
 
-    def note(self, type_: ResourceType) -> None:
-        """A write to this type is about to be stored."""
-        if self._types.get(type_.collection) is type_.stored_type:
+    def note(self, resource: str) -> None:
+        """A write to this resource is about to be stored."""
+        if resource in self._written:
             return
         with self._lock:
-            self._types[type_.collection] = type_.stored_type
+            self._written.add(resource)
             readers = list(self._readers)
         for reader in readers:
-            reader.tell([type_.collection])
+            reader.tell([resource])
 
     def follow(self) -> Response:
         from .streams import PolledStream
@@ -40,7 +39,7 @@ class InUse:
         reader = _Reader(wakeup.set, self._forget)
         with self._lock:
             self._readers[reader] = None
-            written = list(self._types)
+            written = self._written.copy()
         reader.tell(sorted({*written, *self._plane.store.occupied()}))
         return Response(200, stream=PolledStream(reader, wakeup))
 

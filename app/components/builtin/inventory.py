@@ -48,6 +48,7 @@ class Inventory:
         self._begun = self._applied = 0  # discoveries, which may overtake each other
         self._loop = runtime.loop("discovery", self._rediscover)
         runtime.spawn("resources-in-use", self._hear())
+        runtime.spawn("resources-in-code", self._await_installs())
 
     def on_change(self, handler: Handler) -> None:
         """To be called while setting up."""
@@ -116,6 +117,11 @@ class Inventory:
             self._loop.add("types", after=_LAG, owed=True)
         for handler in self._handlers:
             handler(resource, old, new)
+
+    def _await_installs(self) -> Steps[None]:
+        while True:
+            yield Wait(self._runtime.types_changed)
+            self._loop.add("types")
 
     def _hear(self) -> Steps[None]:
         yield from self._runtime.await_caches()

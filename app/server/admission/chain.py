@@ -135,7 +135,7 @@ def validate(attempt: Attempt) -> None:
     for validator in (*call.type.validators, *call.plane.outside.validators.values()):
         validator(_step("inquiry", "Inquiry")(attempt))
     if call.plane.has_controllers:
-        call.plane.part(InUse).note(call.type)
+        call.plane.part(InUse).note(call.type.collection)
 
 
 def within_quota(attempt: Attempt) -> AbstractContextManager[None]:
