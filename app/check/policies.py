@@ -9,8 +9,8 @@ from ...domain.policy.kinds import is_policy
 from ...domain.policy.lookups import first_match
 from ...domain.policy.needs import Lookup
 from ...ports.kube_api import KubeApi
+from ..components.policy.objects import ClusterObjects, Discover
 from ..components.policy.reports import Report
-from ..components.policy.served_objects import ServedObjects
 from ..components.policy.sources import ObjectReader
 
 Enforce: TypeAlias = Callable[[KubeApi, ObjectReader, Callable[[Report], object]], object]
@@ -44,9 +44,11 @@ class _Reader:
 
 
 class GivenPolicies:
-    def __init__(self, objects: Sequence[Object], namespace: str, enforce: Enforce) -> None:
+    def __init__(
+        self, objects: Sequence[Object], namespace: str, discover: Discover, enforce: Enforce
+    ) -> None:
         self._objects, self._namespace = objects, namespace
-        self._enforce = enforce
+        self._discover, self._enforce = discover, enforce
         self._reader: _Reader | None = None
         self._reports: list[Report] = []
         self._is_enforced = False
@@ -54,7 +56,8 @@ class GivenPolicies:
     def before(self, index: int, api: KubeApi) -> None:
         """The engine starts with the first policy, so that the manifests may define its kinds."""
         if self._reader is None:
-            self._reader = _Reader(ServedObjects(api), self._objects, self._namespace)
+            cluster = ClusterObjects(api, self._discover)
+            self._reader = _Reader(cluster, self._objects, self._namespace)
         if not self._is_enforced and is_policy(self._objects[index]):
             self._enforce(api, self._reader, self._reports.append)
             self._is_enforced = True

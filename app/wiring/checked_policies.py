@@ -30,4 +30,4 @@ def policies_among(
 
     with closing(_LazyHttp()) as http:
         plane.outside.fetcher = http.open
-        yield GivenPolicies(objects, namespace, start)
+        yield GivenPolicies(objects, namespace, plane.catalog.type_of_kind, start)

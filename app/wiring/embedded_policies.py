@@ -21,9 +21,11 @@ from ...domain.policy.policy_set import PolicySet
 from ...domain.policy.reviews import Judgement
 from ...ports.cue import CueEvaluator
 from ...ports.kube_api import KubeApi
+from ..client.resources import Resources
 from ..client.verbs import Verbs
 from ..components.policy.calls import Caller
 from ..components.policy.logs import log_report
+from ..components.policy.objects import ClusterObjects, Served
 from ..components.policy.reports import Report
 from ..components.policy.reviewer import Phase, Reviewer
 from ..components.policy.sources import ObjectReader
@@ -61,6 +63,17 @@ def _define_policies(api: KubeApi, plane: Plane) -> None:
     for definition in definitions():
         if not plane.catalog.defined(definition["metadata"]["name"]):
             Verbs(api).create(definition)
+
+
+def objects_of(api: KubeApi, plane: Plane) -> ClusterObjects:
+    upstream = Resources(api)
+
+    def discover(api_version: str, kind: str) -> Served | None:
+        if plane.is_local(api_version):
+            return plane.catalog.type_of_kind(api_version, kind)
+        return upstream.of_kind(api_version, kind)
+
+    return ClusterObjects(api, discover)
 
 
 class StoredPolicies:
@@ -125,7 +138,7 @@ class _Gate:
         request = reviews.request_of(asked).unwrap()
         judgement = (self._for_policies if is_policy else self._reviewer).judge(phase, request)
         if judgement.refusal:
-            webhook = registration.POLICIES_WEBHOOK if is_policy else registration.OBJECTS_WEBHOOK
+            webhook = registration.webhook_name(phase, for_policies=is_policy)
             raise Refused(denial(webhook, reviews.status_of(judgement.refusal)))
         return None if same(judgement.object, request.subject) else judgement
 

@@ -15,6 +15,7 @@ from ...domain.codec.json import copy_json
 from ...domain.json_types import Object
 from ...domain.objects.wording import join_problems, quote
 from ...domain.policy import reviews
+from ...domain.policy.definitions import definitions
 from ...domain.policy.hosts import Hosts
 from ...domain.policy.kinds import API_VERSION, KINDS, is_policy
 from ...domain.policy.policy_set import PolicySet
@@ -25,12 +26,11 @@ from ...ports.kube_api import KubeApi
 from ..cluster import Source, _LazyHttp, _objects_in, _require_method
 from ..components.policy.calls import Caller
 from ..components.policy.errors import InvalidPolicy, PolicyError
-from ..components.policy.given_objects import GivenObjects
+from ..components.policy.objects import GivenObjects
 from ..components.policy.reviewer import Reviewer
-from ..components.policy.served_objects import ServedObjects
 from ..server.catalog.built_in import built_ins_of
 from ..server.catalog.catalog import Catalog
-from .embedded_policies import enforce, settings_of
+from .embedded_policies import enforce, objects_of, settings_of
 
 if TYPE_CHECKING:
     from ..server.plane import Plane
@@ -51,13 +51,6 @@ def _evaluator(given: CueEvaluator | None) -> CueEvaluator:
     for method in ("check", "evaluate"):
         _require_method(given, method, "a CUE evaluator")
     return given
-
-
-def _is_namespaced(api_version: str, kind: str) -> bool | None:
-    if api_version == API_VERSION and kind in KINDS:
-        return KINDS[kind].namespaced
-    type_ = Catalog(built_ins_of(PACKAGED)).type_of_kind(api_version, kind)
-    return None if type_ is None else type_.namespaced
 
 
 def _plain(obj: object, what: str) -> Object:
@@ -103,9 +96,12 @@ class Policies:
     ) -> None:
         if fetcher is not None:
             _require_method(fetcher, "fetch", "a fetcher")
-        stored = PolicySet(_policies_in(policies))
+        given = list(_policies_in(policies))
+        stored = PolicySet(given)
         others = [_plain(obj, "each of `objects`") for obj in _objects_in(objects)]
-        reader = GivenObjects(others, _is_namespaced)
+        reader = GivenObjects(
+            [*definitions(), *given, *others], Catalog(built_ins_of(PACKAGED)).type_of_kind
+        )
         http = _LazyHttp()
         weakref.finalize(self, http.close)
         caller = Caller(lambda: fetcher or http.open(), SystemClock(), Hosts.parse(allowed_hosts))
@@ -164,4 +160,4 @@ class PolicyEngine:
                 "a PolicyEngine runs inside the API server, so it can be installed only on a "
                 "kubeling.Cluster itself; for a real cluster, run `kubeling webhook`"
             )
-        return enforce(api, plane, self._settings, objects=ServedObjects(api))
+        return enforce(api, plane, self._settings, objects=objects_of(api, plane))

@@ -26,7 +26,10 @@ class Scope:
 
 @frozen
 class Lookup:
-    """One object, or None: by `name`, or else the first match by namespace and name."""
+    """One object, or None: by `name`, or else the first match by namespace and name.
+
+    The namespace and name are each fit to be one segment of a path.
+    """
 
     api_version: str
     kind: str

@@ -5,10 +5,13 @@ from ..objects.labels import LabelSelector
 from ..objects.paths import dig
 from .kinds import GROUP
 
-OBJECTS_WEBHOOK, POLICIES_WEBHOOK = f"objects.{GROUP}", f"policies.{GROUP}"
 _EXEMPT_NAMESPACES = ("kube-system", "kubeling-system")
 # A real server calls no webhook for these, so that a broken webhook can always be removed.
 _EXEMPT_GROUP = "admissionregistration.k8s.io"
+
+
+def webhook_name(phase: str, *, for_policies: bool) -> str:
+    return f"{phase}-policies.{GROUP}" if for_policies else f"{phase}.{GROUP}"
 
 
 def is_sent(request: Object, object_selector: LabelSelector) -> bool:

@@ -8,6 +8,7 @@ import yaml
 
 import kubeling
 from kubeling.domain.policy.definitions import definitions
+from kubeling.domain.policy.registration import webhook_name
 from support.objects import ask, config_map, deployment, namespace, widget, widget_definition
 from support.policies import (
     API_VERSION,
@@ -78,6 +79,15 @@ def test_the_shipped_definitions_are_those_that_the_engine_installs():
     assert list(yaml.load_all(shipped, yaml.CSafeLoader)) == definitions()
 
 
+def test_refusals_name_the_webhooks_that_are_shipped():
+    shipped = yaml.safe_load_all((PROJECT / "deploy/webhook/3-registration.yaml").read_text())
+    assert [webhook["name"] for each in shipped for webhook in each["webhooks"]] == [
+        webhook_name(phase, for_policies=for_policies)
+        for phase in ("mutate", "validate")
+        for for_policies in (False, True)
+    ]
+
+
 def test_a_policy_acts_on_the_very_next_request(policed):
     for value in ("1", "2"):
         policed.apply(override(labelling("n", value), select=CONFIG_MAPS))
@@ -112,7 +122,7 @@ def test_a_refusal_reads_as_the_webhooks_would(policed):
     policed.create(config_map(keep="yes"))
     error = refusal(policed.delete, "configmap", "a")
     assert error.code == 403
-    assert str(error).endswith('"objects.policy.kcloudlabs.io" denied the request: it is kept')
+    assert str(error).endswith('"validate.policy.kcloudlabs.io" denied the request: it is kept')
 
 
 def test_an_invalid_policy_is_refused_even_in_an_exempt_namespace(policed):

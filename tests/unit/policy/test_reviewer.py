@@ -7,7 +7,7 @@ import pytest
 
 from kubeling.adapters.system.sources import SystemClock
 from kubeling.app.components.policy.calls import Caller
-from kubeling.app.components.policy.given_objects import GivenObjects
+from kubeling.app.components.policy.objects import GivenObjects
 from kubeling.app.components.policy.reviewer import Reviewer
 from kubeling.domain.policy.hosts import Hosts
 from kubeling.domain.policy.policy_set import PolicySet
