@@ -69,7 +69,7 @@ class Client(Verbs):
         Everything is read before anything is applied. Definitions and namespaces go first, and
         a definition is served by the time this returns. `namespace` is for objects that name none.
         """
-        objects = sources.in_order(_objects_in(source))
+        objects = sources.in_order(objects_in(source))
         options = namespace, subresource, manager, force, dry_run
         applied = [self._apply(obj, *options) for obj in objects if sources.goes_first(obj)]
         if late := [o for o in applied if sources.is_definition(o) and not self._serves_at_once(o)]:
@@ -126,7 +126,7 @@ class Client(Verbs):
         return async_api_client(self.api, self._may_block)
 
 
-def _objects_in(source: object) -> Iterable[Object]:
+def objects_in(source: object) -> Iterable[Object]:
     if isinstance(source, str | bytes):
         return sources.objects_in_text(source)
     if isinstance(source, Mapping):
@@ -139,7 +139,7 @@ def _objects_in(source: object) -> Iterable[Object]:
             "ApiClient.sanitize_for_serialization() makes one of a model"
         )
     if isinstance(source, Iterable):
-        return [obj for each in source for obj in _objects_in(each)]
+        return [obj for each in source for obj in objects_in(each)]
     if not isinstance(source, PathLike):
         raise TypeError(f"apply takes a Path, YAML text, a dict or a list of these, not {source!r}")
     from pathlib import Path
@@ -151,7 +151,7 @@ def _objects_in(source: object) -> Iterable[Object]:
     return sources.objects_read(read_manifests(path), fspath(path))
 
 
-class _LazyHttp:
+class LazyHttp:
     """Importing httpx takes longer than starting a cluster, and most never call out."""
 
     def __init__(self) -> None:
@@ -189,6 +189,16 @@ def _files_at(
     return open_journal(path, format_)
 
 
+def _require_forkable(base: object, *, alone: bool) -> None:
+    if not isinstance(base, Cluster):
+        raise TypeError(f"a base is a kubeling.Cluster, not {base!r}")
+    if base._hybrid:
+        raise ValueError("a hybrid cannot be forked: the copy would share the real cluster")
+    if not alone:
+        raise ValueError("a fork lives in memory, and takes no path, journal or upstream")
+    base._require_open()
+
+
 class Cluster(Client):
     """A Kubernetes API server in this process. It has no thread, socket or key until `serve`."""
 
@@ -207,7 +217,18 @@ class Cluster(Client):
         max_body: int = MAX_BODY,
         controllers: bool = False,
         nodes: int = NODES,
+        base: "Cluster | None" = None,
     ) -> None:
+        if base is not None:
+            _require_forkable(base, alone=path is None and journal is None and upstream is None)
+        self._settings: dict[str, Any] = {
+            "clock": clock,
+            "entropy": entropy,
+            "fetcher": fetcher,
+            "max_body": max_body,
+            "controllers": controllers,
+            "nodes": nodes,
+        }
         if not isinstance(nodes, int) or nodes < 0:
             raise ValueError(f"nodes is how many simulated nodes to start with, not {nodes!r}")
         if controllers and upstream is not None:
@@ -227,13 +248,12 @@ class Cluster(Client):
             from .wiring.hybrid import sides_of
 
             sides = sides_of(upstream, local)
-        self._http = _LazyHttp()
+        self._http = LazyHttp()
         self._files = _files_at(path, format, journal)
         journal = self._files or journal
         try:
-            plane = Plane(
-                PACKAGED, clock or SystemClock(), entropy or SystemEntropy(), max_body, journal
-            )
+            supplies = clock or SystemClock(), entropy or SystemEntropy()
+            plane = Plane(PACKAGED, *supplies, max_body, journal, base and base._plane)
             plane.pace, plane.has_controllers = self._new_pace(clock, entropy), controllers
             plane.has_namespaces = sides is None or "v1" in sides.local
             plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
@@ -271,6 +291,10 @@ class Cluster(Client):
     def _installs_changed(self) -> None:
         if self._built_in:
             self._built_in.announce_types()
+
+    def fork(self) -> "Cluster":
+        """An independent cluster in memory: the same objects and settings, nothing installed."""
+        return Cluster(base=self, **self._settings)
 
     def map_service(self, service: str, url: str | None) -> None:
         """Call `url` for webhooks that name the Service `NAMESPACE/NAME` or `NAMESPACE/NAME:PORT`.

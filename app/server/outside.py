@@ -63,6 +63,9 @@ class Outside:
         else:
             self._urls[key] = _base_url(url)
 
+    def inherit_services(self, parent: "Outside") -> None:
+        self._urls = parent._urls.copy()
+
     def service_url(self, namespace: str, name: str, port: int) -> str | None:
         return self._urls.get((namespace, name, port)) or self._urls.get((namespace, name, None))
 

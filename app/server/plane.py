@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import orjson
 
 from ...domain.json_types import Object
+from ...domain.kinds.apiextensions import DEFINITIONS
 from ...domain.objects.identity import UID_BYTES, format_uid
 from ...domain.objects.record import Record
 from ...domain.objects.times import format_time
@@ -43,6 +44,7 @@ class Plane:
         entropy: Entropy,
         max_body: int = MAX_BODY,
         journal: "Journal | None" = None,
+        base: "Plane | None" = None,
     ) -> None:
         self.clock, self.entropy, self.max_body = clock, entropy, max_body
         self.pace = Pace()
@@ -62,11 +64,20 @@ class Plane:
         self._parts: dict[object, Any] = {}
         self._derived: dict[object, tuple[tuple[int, ...], Any]] = {}
         self.store: Store
-        if journal is None:
+        if base:
+            self._inherit(base)
+        elif journal is None:
             startup = schemas.digest("startup")
             self.store = new_store(startup, self.now(), entropy.take(UID_BYTES), self._draft)
         else:
             self.store = load_part("store.durable").DurableStore(self, journal)
+
+    def _inherit(self, base: "Plane") -> None:
+        self.store = base.store.fork()
+        self.outside.inherit_services(base.outside)
+        if self.store.has_any(DEFINITIONS):
+            keeper = load_part("keepers.definitions").KEEPER
+            self.part(keeper).inherit(base.part(keeper))
 
     def _draft(self, obj: Object) -> Record:
         type_ = self.catalog.type_of_kind(obj["apiVersion"], obj["kind"])

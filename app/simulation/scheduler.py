@@ -31,7 +31,7 @@ class Scheduler(Pace):
     simulated = True
 
     def __init__(
-        self, seed: int, start: float, budget: int, exhausted: Callable[[str], Exception]
+        self, seed: str, start: float, budget: int, exhausted: Callable[[str], Exception]
     ) -> None:
         super().__init__()
         self._now = lambda: start + self._uptime

@@ -7,7 +7,7 @@ from ...adapters.system.cue import CueProgram
 from ...domain.json_types import Object
 from ...ports.kube_api import KubeApi
 from ..check.policies import GivenPolicies
-from ..cluster import _LazyHttp
+from ..cluster import LazyHttp
 from ..components.policy.reports import Report
 from ..components.policy.sources import ObjectReader
 from ..server.plane import Plane
@@ -28,6 +28,6 @@ def policies_among(
         # If policies judged each other, the verdicts would depend on the order of the input.
         enforce(api, plane, settings, objects=reader, observe=observe, judges_policies=False)
 
-    with closing(_LazyHttp()) as http:
+    with closing(LazyHttp()) as http:
         plane.outside.fetcher = http.open
         yield GivenPolicies(objects, namespace, plane.catalog.type_of_kind, start)

@@ -23,7 +23,7 @@ from ...domain.policy.reading import Policy
 from ...ports.cue import CueEvaluator
 from ...ports.fetcher import Fetcher
 from ...ports.kube_api import KubeApi
-from ..cluster import Source, _LazyHttp, _objects_in, _require_method
+from ..cluster import LazyHttp, Source, _require_method, objects_in
 from ..components.policy.calls import Caller
 from ..components.policy.errors import InvalidPolicy, PolicyError
 from ..components.policy.objects import GivenObjects
@@ -67,7 +67,7 @@ def _plain(obj: object, what: str) -> Object:
 
 
 def _policies_in(source: object) -> Iterator[Object]:
-    for obj in _objects_in(source):
+    for obj in objects_in(source):
         if not is_policy(obj):
             kinds = f"{', '.join(KINDS)} of {API_VERSION}"
             found = f"{obj.get('kind')} of {obj.get('apiVersion')}"
@@ -98,11 +98,11 @@ class Policies:
             _require_method(fetcher, "fetch", "a fetcher")
         given = list(_policies_in(policies))
         stored = PolicySet(given)
-        others = [_plain(obj, "each of `objects`") for obj in _objects_in(objects)]
+        others = [_plain(obj, "each of `objects`") for obj in objects_in(objects)]
         reader = GivenObjects(
             [*definitions(), *given, *others], Catalog(built_ins_of(PACKAGED)).type_of_kind
         )
-        http = _LazyHttp()
+        http = LazyHttp()
         weakref.finalize(self, http.close)
         caller = Caller(lambda: fetcher or http.open(), SystemClock(), Hosts.parse(allowed_hosts))
         caller.tokens.keep(stored.credentials)

@@ -36,7 +36,8 @@ class Simulation(Cluster):
         *,
         controllers: bool = True,
         nodes: int = NODES,
-        start: float = START,
+        base: Cluster | None = None,
+        start: float | None = None,
         steps: int = STEPS,
         fetcher: Fetcher | None = None,
         services: Mapping[str, str] | None = None,
@@ -44,7 +45,12 @@ class Simulation(Cluster):
         if not isinstance(seed, int):
             raise TypeError(f"a seed is an integer, not {seed!r}")
         self.seed = seed
-        self._scheduler = Scheduler(seed, start, _budget(steps), self._unsettled)
+        inherited = base._server.plane if isinstance(base, Cluster) else None
+        if start is None:
+            start = inherited.clock.now() if inherited else START
+        # With the same bytes as its base, it would give out UIDs that are in use.
+        salted = f"{seed} {inherited.store.revision if inherited else 0}"
+        self._scheduler = Scheduler(salted, start, _budget(steps), self._unsettled)
         super().__init__(
             clock=self._scheduler,
             entropy=self._scheduler,
@@ -52,6 +58,7 @@ class Simulation(Cluster):
             services=services,
             controllers=controllers,
             nodes=nodes,
+            base=base,
         )
         self._may_block = lambda _: False
         self._trace = self._server.plane.trace = Trace(self._server.plane)
@@ -62,6 +69,12 @@ class Simulation(Cluster):
     def _unsettled(self, when: str) -> Unsettled:
         troubles = (each for explain in self._scheduler.explainers for each in explain())
         return unsettled(when, self._trace, troubles, self._scheduler.recent)
+
+    def fork(self, seed: int | None = None) -> "Simulation":
+        """An independent simulation that goes on from here, with nothing installed."""
+        kept = {key: self._settings[key] for key in ("controllers", "nodes", "fetcher")}
+        seed = self.seed if seed is None else seed
+        return Simulation(seed, base=self, steps=self._scheduler.budget, **kept)
 
     def now(self) -> float:
         """The simulated time, in seconds since the Unix epoch."""
@@ -132,3 +145,9 @@ def explore(
                 raise SeedFailed(message, seed) from error
     if seed is None:
         raise ValueError(f"there is no seed to try in {seeds!r}")
+
+
+def reproducible_cluster() -> Cluster:
+    """A live cluster whose UIDs and times are the same in every run, as a simulation's base."""
+    sources = Scheduler("base", START, STEPS, Unsettled)
+    return Cluster(clock=sources, entropy=sources)

@@ -48,6 +48,13 @@ class Catalog:
         """The served versions of the definition named `resource`."""
         return self._defined.get(resource, ())
 
+    def inherit(self, parent: "Catalog") -> None:
+        """Serve what `parent` has from definitions."""
+        with parent._lock:
+            self._custom, self._defined, coded = parent._custom, parent._defined, parent.in_code
+        for type_ in coded:
+            self.define(type_.resource, [])
+
     def define(self, resource: str, types: Sequence[ResourceType]) -> None:
         """Serve `types` in place of whatever the definition named `resource` had before."""
         with self._lock:

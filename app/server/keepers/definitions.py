@@ -37,6 +37,7 @@ class Definitions(Keeper):
         self._terminating: set[str] = set()
         # By definition, all of its versions, served or not.
         self._versions: dict[str, list[CustomType]] = {}
+        self._revisions: dict[str, int] = {}  # at which each was last served
 
     def reserve(self, attempt: Attempt) -> AbstractContextManager[Object]:
         return self.plane.part(Registry).arriving(attempt.object)
@@ -66,6 +67,22 @@ class Definitions(Keeper):
             for api_version in dict.fromkeys(wanted):
                 if api_version not in plane.catalog.built_ins.api_versions:
                     self._register(api_version)
+
+    def inherit(self, parent: "Definitions") -> None:
+        """Serve a forked store's definitions, with the types that `parent` has compiled."""
+        catalog, store = self.plane.catalog, self.plane.store
+        with parent._lock:
+            self._accepted = {group: peers.copy() for group, peers in parent._accepted.items()}
+            self._waiting, self._terminating = parent._waiting.copy(), parent._terminating.copy()
+            self._versions, self._revisions = parent._versions.copy(), parent._revisions.copy()
+            catalog.inherit(parent.plane.catalog)
+        for name, types in list(self._versions.items()):
+            if types[0].converts_by_webhook:  # through the cluster that made them
+                del self._versions[name], self._revisions[name]
+        stored = {each.name: each.revision for each in store.page(self._type.collection).records}
+        for name in self._revisions | stored:
+            if self._revisions.get(name) != stored.get(name) and self._settle(name):
+                self._clear(name)
 
     def admits(self, type_: CustomType) -> bool:
         """Whether the definition that brought `type_` is still there, and is to stay."""
@@ -115,6 +132,9 @@ class Definitions(Keeper):
             if not holds(definition, lifecycle.NAMES_ACCEPTED):
                 self._waiting[name] = None
         self._publish(name, definition)
+        self._revisions.pop(name, None)
+        if definition is not None:
+            self._revisions[name] = int(definition["metadata"]["resourceVersion"])
         if definition is not None and "deletionTimestamp" in definition["metadata"]:
             self._terminating.add(name)
         else:

@@ -237,6 +237,15 @@ class DurableStore(Store):
                     self._note({_SIGNING_KEY: self._signing_key})
         return bytes.fromhex(orjson.loads(self._signing_key)["key"])
 
+    def fork(self) -> Store:
+        # What is read later would depend on what this store has done by then.
+        for resource in [*self._catalog.built_ins.schemas.digest("startup"), *self._dormant]:
+            self._collection(resource)
+        twin = super().fork()
+        twin._initial = lambda _: ()
+        twin._key = self.signing_key(b"") if self._signing_key else None
+        return twin
+
     def close(self) -> None:
         with self._writing:
             self._is_open = False

@@ -14,6 +14,11 @@ class Index:
     def __bool__(self) -> bool:
         return bool(self._spaces)
 
+    def copy(self) -> "Index":
+        twin = Index()
+        twin._spaces = {namespace: space.copy() for namespace, space in self._spaces.items()}
+        return twin
+
     def get(self, namespace: str, name: str) -> Record | None:
         space = self._spaces.get(namespace)
         return space.get(name) if space else None

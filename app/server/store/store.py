@@ -86,6 +86,7 @@ class Store:
         self._collections: dict[str, Collection] = {}
         self._lock = Lock()
         self._closed = False
+        self._key: bytes | None = None
         self.revision = revision
 
     def _collection(self, resource: str) -> Collection:
@@ -129,8 +130,22 @@ class Store:
         return False
 
     def signing_key(self, fresh: bytes) -> bytes:
-        """The key that tokens were signed with before a restart, or else `fresh`."""
-        return fresh
+        """The key that tokens were signed with before a restart or a fork, or else `fresh`."""
+        with self._lock:
+            key = self._key = self._key or fresh
+        return key
+
+    def fork(self) -> "Store":
+        """A store in memory that shares these records, and none of their history."""
+        with self._lock:
+            twin = Store(self._initial, self.revision, self._limits, self._horizon)
+            twin._key = self._key
+            for resource, collection in self._collections.items():
+                copy = twin._collections[resource] = Collection(
+                    (), self._limits, collection.history.latest
+                )
+                copy.index = collection.index.copy()
+        return twin
 
     def _commit(
         self, resource: str, expected: Record | None, draft: Record, removed: bool

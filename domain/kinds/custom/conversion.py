@@ -33,7 +33,7 @@ def converted_objects(review: Object, reply: Result[Object, str]) -> Result[list
     """`reply` is the webhook's answer to `review`, or why there is none."""
     sent, wanted = review["request"]["objects"], review["request"]["desiredAPIVersion"]
     lead = f"conversion webhook for {_kind_of(sent[0])}"
-    received = reply.bind(lambda answer: _objects_in(review, answer))
+    received = reply.bind(lambda answer: objects_in(review, answer))
     if isinstance(received, Failure):
         return Failure(f"{lead} failed: {received.failure()}")
     objects = received.unwrap()
@@ -55,7 +55,7 @@ def _kind_of(obj: Object) -> str:
     return f"{group}/{version}, Kind={_text(obj, 'kind')}"
 
 
-def _objects_in(review: Object, reply: Object) -> Result[list[Json], str]:
+def objects_in(review: Object, reply: Object) -> Result[list[Json], str]:
     """In v1beta1, a reply need not say what it is or which request it answers."""
     strict, response = review["apiVersion"].endswith("/v1"), reply.get("response")
     if strict and _kind_of(reply) != _kind_of(review):
