@@ -12,7 +12,7 @@ from ...runtime.effects import Call, Steps
 from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling, controllers_of_kind
 from ...runtime.runtime import Runtime
-from .rounds import delay_until, tell, unless_gone
+from .rounds import tell, unless_gone, wake_at
 
 _JOBS = "jobs.batch"
 
@@ -33,7 +33,13 @@ def set_up(runtime: Runtime) -> None:
         yield from tell(kube, cron_job, notes)
         for job in expired:
             yield from _delete(kube, cron_job, job["metadata"])
-        return (yield from _take_turn(kube, cron_job))
+        if zone := (yield from _zone_of(kube, cron_job)):
+            turn = plan_turn(cron_job, zone, kube.now())
+            wake_at(loop, kube, name, turn.wake_at)
+            yield from tell(kube, cron_job, turn.notes)
+            if turn.run:
+                yield from _start(kube, cron_job, turn.run)
+        return None
 
     loop = runtime.loop("cronjob-controller", reconcile)
     loop.watch(cron_jobs)
@@ -52,27 +58,18 @@ def _look_up_missing(kube: Kube, cron_job: Object, known: list[Object]) -> Steps
     return found
 
 
-def _load_zone(name: str) -> tzinfo | None:
+def _zone_of(kube: Kube, cron_job: Object) -> Steps[tzinfo | None]:
+    if not (name := cron_job["spec"].get("timeZone")):
+        return UTC
     from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
     try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        return None
-
-
-def _take_turn(kube: Kube, cron_job: Object) -> Reconciling:
-    name = cron_job["spec"].get("timeZone")
-    zone = (yield Call(lambda: _load_zone(name))) if name else UTC
-    if zone is None:
+        zone: tzinfo = yield Call(lambda: ZoneInfo(name))
+    except ZoneInfoNotFoundError:
         message = f'invalid timeZone: "{name}": unknown time zone {name}'
         yield kube.event(cron_job, "UnknownTimeZone", message, warning=True)
         return None
-    turn = plan_turn(cron_job, zone, kube.now())
-    yield from tell(kube, cron_job, turn.notes)
-    if turn.run:
-        yield from _start(kube, cron_job, turn.run)
-    return delay_until(kube, turn.wake_at)
+    return zone
 
 
 def _start(kube: Kube, cron_job: Object, run: Run) -> Steps[None]:

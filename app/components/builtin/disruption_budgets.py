@@ -14,7 +14,7 @@ from ...runtime.effects import Call, Steps
 from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
-from .rounds import delay_until, tell
+from .rounds import tell, wake_at
 from .selecting import Selecting
 
 _WORKLOADS = {
@@ -66,13 +66,14 @@ class _Budgets:
             yield from _report(kube, budget, closed(budget, str(problem), kube.now()))
             return None
         found = assess(budget, pods, scale, self._counted.get(name, {}), kube.now())
+        wake_at(self._loop, kube, name, found.wake_at)
         yield from tell(kube, budget, found.notes)
         yield from _report(kube, budget, found.status)
         self._counted[name] = {pod["metadata"]["name"]: pod["metadata"]["uid"] for pod in pods}
         for pod in found.overdue:
             message = f"Pod was expected by PDB {name} to be deleted but it wasn't"
             yield kube.event(pod, "NotDeleted", message, warning=True)
-        return delay_until(kube, found.wake_at)
+        return None
 
     def _scale(self, kube: Kube, pods: Sequence[Object]) -> Steps[int]:
         """The replicas that the pods' controllers want, all told."""

@@ -14,8 +14,8 @@ def set_up(runtime: Runtime) -> None:
         job = jobs.get(name)
         if job is None or (expiry := expires_at(job)) is None:
             return None
-        if kube.now() < expiry:
-            return expiry - kube.now()
+        if (remaining := expiry - kube.now()) > 0:
+            return remaining
         yield kube.delete(
             "jobs.batch",
             name.name,

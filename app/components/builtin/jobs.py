@@ -22,7 +22,7 @@ from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling, controllers_of_kind
 from ...runtime.runtime import Runtime
 from .owned import Owned, perform
-from .rounds import delay_until, tell, unless_gone
+from .rounds import tell, unless_gone, wake_at
 
 _JOBS = "jobs.batch"
 _job_names = controllers_of_kind("Job")
@@ -52,9 +52,9 @@ class _Jobs:
         self._jobs, self._pods = runtime.cache(_JOBS), _UnsettledPods(runtime.cache("pods"))
         self._streaks: dict[str, Streak] = {}
         self._unsure: set[str] = set()  # Jobs with a pod that may or may not have been made
-        loop = runtime.loop("job-controller", self._reconcile)
-        loop.watch(self._jobs)
-        self._pods.wake(loop, self._jobs, "Job")
+        self._loop = runtime.loop("job-controller", self._reconcile)
+        self._loop.watch(self._jobs)
+        self._pods.wake(self._loop, self._jobs, "Job")
         self._jobs.on_change(self._forget)
 
     def _forget(self, old: Object | None, new: Object | None) -> None:
@@ -73,8 +73,9 @@ class _Jobs:
         self._unsure.discard(uid)
         self._streaks[uid] = streak = self._streaks.get(uid, Streak()).seeing(job, pods)
         plan = plan_job(job, pods, streak, kube.now())
+        wake_at(self._loop, kube, name, plan.wake_at)
         yield from self._carry_out(kube, job, plan)
-        return delay_until(kube, plan.wake_at)
+        return None
 
     def _is_behind(self, kube: Kube, job: Object, known: list[Object]) -> Steps[bool]:
         """Whether the server has a pod that the cache lacks. Its arrival starts another round."""

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from ....domain.controllers.writes import Note
 from ....domain.json_types import Object
 from ...client.errors import ApiError
+from ...runtime.cache import Name
 from ...runtime.effects import Call, Steps
 from ...runtime.kube import Kube
+from ...runtime.loop import Loop
 
 
 def tell(kube: Kube, about: Object, notes: Iterable[Note]) -> Steps[None]:
@@ -25,5 +27,7 @@ def unless_gone(call: Call) -> Steps[Object | None]:
     return answer
 
 
-def delay_until(kube: Kube, moment: float | None) -> float | None:
-    return None if moment is None else max(moment - kube.now(), 0)
+def wake_at(loop: Loop[Name], kube: Kube, name: Name, moment: float | None) -> None:
+    """Unlike a delay that a round returns, this holds even if the round goes on to fail."""
+    if moment is not None:
+        loop.add(name, after=moment - kube.now())
