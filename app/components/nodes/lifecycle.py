@@ -77,13 +77,16 @@ def _for_strays(
     pods, nodes = runtime.cache("pods"), runtime.cache("nodes")
     on_node = pods.index(node_of)
 
+    def home(pod: Object) -> Object | None:
+        return nodes.get(("", pod["spec"]["nodeName"]))
+
     def reconcile(kube: Kube, pod_name: Name) -> Reconciling:
         if (pod := pods.get(pod_name)) is None or not node_of(pod):
             return None
-        return (yield from handle(kube, pod, nodes.get(("", *node_of(pod)))))
+        return (yield from handle(kube, pod, home(pod)))
 
     def pod_changed(_: Object | None, pod: Object | None) -> None:
-        if pod and node_of(pod) and strays.is_troubled(nodes.get(("", *node_of(pod)))):
+        if pod and node_of(pod) and strays.is_troubled(home(pod)):
             loop.add(name_of(pod))
 
     def node_changed(old: Object | None, new: Object | None) -> None:

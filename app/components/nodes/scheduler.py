@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from ....domain.controllers.nodes.moves import Move, status_move
 from ....domain.controllers.nodes.strays import disrupted
-from ....domain.controllers.owners import annotations_of, is_deleting, labels_of
+from ....domain.controllers.owners import annotations_of, controller_of, is_deleting, labels_of
 from ....domain.controllers.pods import is_finished
 from ....domain.controllers.scheduling import decision as deciding
 from ....domain.controllers.scheduling.decision import SCHEDULER, Decision
@@ -36,6 +36,11 @@ _PREEMPTING = f"{SCHEDULER}: preempting to accommodate a higher priority pod"
 
 def set_up(runtime: Runtime) -> None:
     _Scheduler(runtime)
+
+
+def _footprint(pod: Object) -> tuple[object, ...]:
+    """What its seat depends on. Most changes of a pod are to its status, and leave this alone."""
+    return pod["spec"], labels_of(pod), controller_of(pod), is_deleting(pod), is_finished(pod)
 
 
 class _Scheduler:
@@ -81,10 +86,10 @@ class _Scheduler:
             return
         self._unpark(name)
         self._sent.pop(name, None)
-        if new and node_of(new) and not is_finished(new):
-            self._seat(name, Seat(new["spec"]["nodeName"], load_of(new)))
-        else:
+        if not new or not node_of(new) or is_finished(new):
             self._seat(name, None)
+        elif not old or _footprint(old) != _footprint(new):
+            self._seat(name, Seat(new["spec"]["nodeName"], load_of(new)))
 
     def _labels_of_namespace(self, name: str) -> Mapping[str, str]:
         return labels_of(self._namespaces.get(("", name)) or {})

@@ -84,7 +84,10 @@ class Round:
         """A container that starts now is seen running before it ends."""
         script = self._scripts[container["name"]]
         if "running" in status["state"]:
-            status = self._run(container, status, script, policy)
+            status = self._run(container, status, script)
+        code = exit_code_of(status)
+        if code is not None and (policy == "Always" or (policy == "OnFailure" and code)):
+            status = _waiting(status | {"lastState": status["state"]}, _CRASH_LOOP)
         if status["state"].keys() & {"running", "terminated"}:
             return status
         return self._start(container, status, script)
@@ -102,7 +105,7 @@ class Round:
         how["startedAt"] = status["state"]["running"].get("startedAt")
         return how | {key: status[key] for key in ("containerID",) if key in status}
 
-    def _run(self, container: Object, status: Object, script: Script, policy: str) -> Object:
+    def _run(self, container: Object, status: Object, script: Script) -> Object:
         if status["image"] != container.get("image", "") or script.behavior == FAIL_TO_PULL:
             changed = f"Container {status['name']} definition changed, will be restarted"
             self.notes.append(Note("Killing", changed))
@@ -111,10 +114,7 @@ class Round:
         due = _time(status["state"]["running"], "startedAt") + script.after
         if script.exit_code is None or self._now < due:
             return self._running(container, status, script)
-        how = self._exit(status, script.exit_code, script.reason)
-        if policy == "Always" or (policy == "OnFailure" and script.exit_code):
-            return _waiting(status | {"lastState": {"terminated": how}}, _CRASH_LOOP)
-        return _ended(status, how)
+        return _ended(status, self._exit(status, script.exit_code, script.reason))
 
     def _running(self, container: Object, status: Object, script: Script) -> Object:
         due = _time(status["state"]["running"], "startedAt") + script.after
