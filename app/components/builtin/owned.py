@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from ....domain.controllers import owners
-from ....domain.controllers.writes import Note, Plan, Setback, Write
+from ....domain.controllers.writes import Plan, Setback, Write
 from ....domain.json_types import Object
 from ....domain.objects.paths import dig
 from ...client.errors import ApiError
@@ -12,6 +12,7 @@ from ...runtime.cache import Cache, Name, name_of
 from ...runtime.effects import Call, Steps
 from ...runtime.kube import Kube
 from ...runtime.loop import Loop, Reconciling, Retry
+from .rounds import delay_until, tell, unless_gone
 
 _Key: TypeAlias = tuple[str, ...]
 _Test: TypeAlias = Callable[[Object], bool]
@@ -109,14 +110,8 @@ def _require_alive(kube: Kube, owner: Object) -> Steps[None]:
 
 def _patch(kube: Kube, obj: Object, patch: Object) -> Steps[Object | None]:
     namespace, name = name_of(obj)
-    try:
-        return (
-            yield kube.patch(_resource(obj), name, patch, namespace=namespace, type="strategic")
-        )
-    except ApiError as error:
-        if error.code != 404:
-            raise
-        return None
+    call = kube.patch(_resource(obj), name, patch, namespace=namespace, type="strategic")
+    return unless_gone(call)
 
 
 def _call(kube: Kube, write: Write) -> Call:
@@ -127,10 +122,6 @@ def _call(kube: Kube, write: Write) -> Call:
         namespace, name = name_of(obj)
         return kube.delete(_resource(obj), name, namespace=namespace, uid=obj["metadata"]["uid"])
     return kube.update(obj, subresource="status" if write.verb == "status" else None)
-
-
-def _tell(kube: Kube, owner: Object, note: Note) -> Call:
-    return kube.event(owner, note.reason, note.message, warning=note.type == "Warning")
 
 
 def _is_namespace_ending(error: ApiError) -> bool:
@@ -156,11 +147,11 @@ def perform(
             message = error.status.get("message", "")
             if error.code != 409:  # which says only that a cache is behind
                 if write.failed:
-                    yield _tell(kube, owner, write.failed.filled(error=message))
+                    yield from tell(kube, owner, [write.failed.filled(error=message)])
                 yield from perform(kube, owner, report(Setback(write, message)))
             raise
-        for note in write.done:
-            yield _tell(kube, owner, note.filled(name=dig(written, "metadata", "name") or ""))
+        name = dig(written, "metadata", "name") or ""
+        yield from tell(kube, owner, [note.filled(name=name) for note in write.done])
 
 
 def carry_out(
@@ -171,4 +162,4 @@ def carry_out(
     # What is made or deleted brings the owner back at once, with newer counts.
     if all(write.verb == "update" for write in plan.writes):
         yield from perform(kube, owner, report(None))
-    return None if plan.wake_at is None else max(plan.wake_at - kube.now(), 0)
+    return delay_until(kube, plan.wake_at)
