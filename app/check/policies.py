@@ -35,6 +35,8 @@ class _Reader:
 
     def find(self, lookup: Lookup, /) -> Object | None:
         stored, type_ = self._cluster.find(lookup), (lookup.api_version, lookup.kind)
+        if lookup.name and stored:
+            return stored
         # A search among the subject's peers looks for a rival, and of rivals the first must win.
         if not lookup.name and type_ == self._judging:
             return stored

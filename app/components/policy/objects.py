@@ -72,8 +72,11 @@ class GivenObjects:
         self._built_in = built_in
         self._scopes: dict[tuple[str, str], bool] = {}
         self._by_type: dict[tuple[str, str], list[Object]] = {}
+        self._by_name: dict[tuple[str, str, str], list[Object]] = {}
         for obj in objects:
-            self._by_type.setdefault((obj["apiVersion"], obj["kind"]), []).append(obj)
+            type_, name = (obj["apiVersion"], obj["kind"]), str(dig(obj, "metadata", "name"))
+            self._by_type.setdefault(type_, []).append(obj)
+            self._by_name.setdefault((*type_, name), []).append(obj)
         for type_, some in self._by_type.items():
             self._scopes[type_] = any(dig(obj, "metadata", "namespace") for obj in some)
         for each in self._by_type.get(("apiextensions.k8s.io/v1", "CustomResourceDefinition"), ()):
@@ -92,5 +95,6 @@ class GivenObjects:
         return self._scopes[api_version, kind]
 
     def find(self, lookup: Lookup, /) -> Object | None:
-        home = "default" if self.is_namespaced(lookup.api_version, lookup.kind) else ""
-        return first_match(lookup, self._by_type.get((lookup.api_version, lookup.kind), ()), home)
+        type_ = lookup.api_version, lookup.kind
+        some = self._by_name.get((*type_, lookup.name)) if lookup.name else self._by_type.get(type_)
+        return first_match(lookup, some or (), "default" if self.is_namespaced(*type_) else "")
