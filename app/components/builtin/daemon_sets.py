@@ -5,8 +5,8 @@ from ....domain.controllers.daemon_set.rollout import plan, report, survey
 from ....domain.controllers.owners import labels_of
 from ....domain.json_types import Object
 from ...runtime.cache import Name, name_of
+from ...runtime.effects import Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
 from .history import History
 from .owned import Owned, carry_out
@@ -21,18 +21,18 @@ def set_up(runtime: Runtime) -> None:
     pods, revisions = Owned(runtime.cache("pods")), History(runtime)
     respites: dict[Name, Respites] = {}
 
-    def reconcile(kube: Kube, name: Name) -> Reconciling:
+    def reconcile(kube: Kube, name: Name) -> Steps[None]:
         if not (owner := sets.get(name)):
             respites.pop(name, None)
-            return None
+            return
         if not (history := (yield from revisions.up_to_date(kube, owner))):
-            return None
+            return
         own = yield from pods.claim(kube, owner)
         rollout = survey(owner, nodes.objects(), own, history, kube.now())
         earlier = respites.get(name, {})
         planned = plan(rollout, earlier)
         respites[name] = after_writes(earlier, planned.writes, rollout.now)
-        return (yield from carry_out(kube, owner, planned, lambda _: report(rollout)))
+        yield from carry_out(loop, kube, owner, planned, lambda _: report(rollout))
 
     def wake_all(old: Object | None, new: Object | None) -> None:
         if _suitability(old) != _suitability(new):

@@ -7,8 +7,9 @@ from ....domain.controllers.deployment.rollout import Surroundings, plan, report
 from ....domain.controllers.pods import is_finished
 from ....domain.json_types import Object
 from ...runtime.cache import Name
+from ...runtime.effects import Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Reconciling, controllers_of_kind
+from ...runtime.loop import controllers_of_kind
 from ...runtime.runtime import Runtime
 from .owned import Owned, carry_out
 
@@ -20,13 +21,13 @@ def set_up(runtime: Runtime) -> None:
     pods = runtime.cache("pods")
     owned_sets, owned_pods = Owned(sets), Owned(pods)
 
-    def reconcile(kube: Kube, name: Name) -> Reconciling:
+    def reconcile(kube: Kube, name: Name) -> Steps[None]:
         if not (deployment := deployments.get(name)):
-            return None
+            return
         family = family_of(deployment, (yield from owned_sets.claim(kube, deployment)))
         around = Surroundings(owned_pods.of, lambda other: bool(sets.get((name.namespace, other))))
         planned = plan(family, around, now := kube.now())
-        return (yield from carry_out(kube, deployment, planned, partial(report, deployment, now)))
+        yield from carry_out(loop, kube, deployment, planned, partial(report, deployment, now))
 
     def wake_recreating(old: Object | None, new: Object | None) -> None:
         """The last of the old pods may go long after its ReplicaSet stopped counting it."""

@@ -11,8 +11,8 @@ from ...client.errors import ApiError
 from ...runtime.cache import Cache, Name, name_of
 from ...runtime.effects import Call, Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Loop, Reconciling, Retry
-from .rounds import delay_until, tell, unless_gone
+from ...runtime.loop import Loop, Retry
+from .rounds import tell, unless_gone, wake_at
 
 _Key: TypeAlias = tuple[str, ...]
 _Test: TypeAlias = Callable[[Object], bool]
@@ -155,11 +155,15 @@ def perform(
 
 
 def carry_out(
-    kube: Kube, owner: Object, plan: Plan, report: Callable[[Setback | None], list[Write]]
-) -> Reconciling:
-    """Perform a plan, then the status that `report` gives."""
+    loop: Loop[Name],
+    kube: Kube,
+    owner: Object,
+    plan: Plan,
+    report: Callable[[Setback | None], list[Write]],
+) -> Steps[None]:
+    """Perform a plan, then write the status that `report` gives."""
+    wake_at(loop, kube, name_of(owner), plan.wake_at)
     yield from perform(kube, owner, plan.writes, report)
     # What is made or deleted brings the owner back at once, with newer counts.
     if all(write.verb == "update" for write in plan.writes):
         yield from perform(kube, owner, report(None))
-    return delay_until(kube, plan.wake_at)

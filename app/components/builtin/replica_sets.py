@@ -7,8 +7,8 @@ from ....domain.controllers.pods import is_active
 from ....domain.controllers.replica_set import plan, report
 from ....domain.json_types import Object
 from ...runtime.cache import Name
+from ...runtime.effects import Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
 from .owned import Owned, carry_out
 
@@ -25,13 +25,13 @@ def _replicate(runtime: Runtime, controller: str, resource: str, kind: str) -> N
     def related(owner: Object) -> Iterator[Object]:
         return (pod for sibling in siblings.beside(owner) for pod in pods.of(sibling))
 
-    def reconcile(kube: Kube, name: Name) -> Reconciling:
+    def reconcile(kube: Kube, name: Name) -> Steps[None]:
         if not (owner := sets.get(name)):
-            return None
+            return
         active = yield from pods.claim(kube, owner, among=is_active)
         now = kube.now()
         planned = plan(owner, active, now, partial(related, owner))
-        return (yield from carry_out(kube, owner, planned, partial(report, owner, active, now)))
+        yield from carry_out(loop, kube, owner, planned, partial(report, owner, active, now))
 
     loop = runtime.loop(controller, reconcile)
     loop.watch(sets)

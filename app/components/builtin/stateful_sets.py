@@ -6,8 +6,8 @@ from ....domain.controllers.stateful_set.members import claim_name, claim_templa
 from ....domain.controllers.stateful_set.rollout import Rollout, by_ordinal, plan, report
 from ....domain.json_types import Object
 from ...runtime.cache import Name, name_of
+from ...runtime.effects import Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
 from .history import History
 from .owned import Owned, carry_out
@@ -28,15 +28,15 @@ def set_up(runtime: Runtime) -> None:
     pods, revisions = runtime.cache("pods"), History(runtime)
     members, claiming = Owned(pods), sets.index(_claim_prefixes)
 
-    def reconcile(kube: Kube, name: Name) -> Reconciling:
+    def reconcile(kube: Kube, name: Name) -> Steps[None]:
         owner = sets.get(name)
         if not owner or not (history := (yield from revisions.up_to_date(kube, owner))):
-            return None
+            return
         own = by_ordinal((yield from members.claim(kube, owner, fits=partial(is_member, owner))))
         rollout = Rollout(
             owner, own, history, lambda claim: claims.get((name.namespace, claim)), kube.now()
         )
-        return (yield from carry_out(kube, owner, plan(rollout), lambda _: report(rollout)))
+        yield from carry_out(loop, kube, owner, plan(rollout), lambda _: report(rollout))
 
     def wake_for_name(old: Object | None, new: Object | None) -> None:
         """A pod that is not the set's may have held the name of one of its members."""
