@@ -24,6 +24,8 @@ from .subscription import Subscription
 
 _SCHEMAS = Subject("", "schemas")
 _OF_A_WATCH = ("labelSelector", "fieldSelector", "resourceVersion", "timeoutSeconds")
+# Without a version a server waits for its cache to catch up, and on an older etcd it gives up.
+_FROM_THE_CACHE = {"watch": ["true"], "resourceVersion": ["0"]}
 _PASSED_BACK = ("warning", "retry-after")
 
 
@@ -97,7 +99,7 @@ class Gateway(NamedTuple):
         if not allows(schema, "watch", None, None):
             why = f"the user {quote(self.user)} cannot watch all of them in all namespaces"
             return refusal(status.forbidden(Subject(served.group, served.plural), "", why))
-        options = {"watch": ["true"]} | {key: query[key] for key in _OF_A_WATCH if key in query}
+        options = _FROM_THE_CACHE | {key: query[key] for key in _OF_A_WATCH if key in query}
         target = _target(served.path(None), options)
         response = self.api.send(Request("GET", target, headers={"Accept": JSON}))
         if response.stream is None:
