@@ -56,12 +56,21 @@ def differences(real: list[Object], own: list[Object]) -> Iterator[str]:
             yield f"FAIL {key}: the real server has {theirs.get(key)}, Kubeling {ours.get(key)}"
 
 
+def _install(client: kubeling.Client, definitions: list[Object]) -> None:
+    """A real server takes far longer to apply a large definition than to create it."""
+    by_name = {definition["metadata"]["name"]: definition for definition in definitions}
+    for definition in by_name.values():
+        client.create(definition)
+    for name in by_name:
+        client.wait("customresourcedefinitions", name, "Established", timeout=PATIENCE)
+
+
 def _real_schemas(definitions: list[Object]) -> list[Object]:
     with TemporaryDirectory() as home:
         try:
             kubeconfig = subprocess.check_output([REAL_CLUSTER, "up", home], text=True).strip()
             with kubeling.connect(kubeconfig) as real:
-                real.apply(definitions)
+                _install(real, definitions)
                 return settled_schemas(real)
         finally:
             subprocess.run([REAL_CLUSTER, "down", home], check=True)
@@ -75,7 +84,7 @@ def main() -> int:
         sys.exit(f"there is no CustomResourceDefinition below {sys.argv[1]}")
     real = _real_schemas(definitions)
     with kubeling.Cluster() as cluster:
-        cluster.apply(definitions)
+        _install(cluster, definitions)
         failures = list(differences(real, settled_schemas(cluster)))
     fields = sum(len(schema["resourceFields"]) for schema in real)
     summary = f"{len(definitions)} definitions, {len(real)} schemas, {fields} fields"

@@ -63,7 +63,8 @@ def run(options: argparse.Namespace) -> int:
     from ..wiring.connection import connect
 
     _check(options)
-    logging.basicConfig(format="kubeling: %(message)s")
+    if options.serve or options.debug:
+        logging.basicConfig(format="kubeling: %(message)s")
     if options.debug:
         logger().setLevel(logging.DEBUG)
     with as_bad_input(), connect(options.kubeconfig, context=options.context) as cluster:
@@ -89,10 +90,14 @@ def _show(api: KubeApi, options: argparse.Namespace) -> None:
     from ..components.catalog import reports
     from ..components.catalog.callers import impersonated
     from ..components.catalog.catalog import SchemaCatalog
+    from ..components.catalog.rebuilding import UNWATCHED
 
     user = None if options.user is None else impersonated(api, options.user, options.groups).user
     with SchemaCatalog(api) as catalog:
         shown = catalog.view(user.name, groups=user.groups) if user else catalog
+    for name, why in catalog.failures.items():
+        if not why.startswith(UNWATCHED):  # which does not matter to one look
+            print(f"warning: {name}: {why}", file=sys.stderr)
     schema = None if options.type is None else _named(shown, api, options.type)
     if options.output in (None, "text"):
         text = reports.field_table(schema) if schema else reports.resource_table(shown.resources())

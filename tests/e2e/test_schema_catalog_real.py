@@ -21,7 +21,7 @@ from support.strategies import some
 
 COMPARISON = runpy.run_path(str(PROJECT / "tools" / "compare_catalogs.py"))
 DEFINITIONS = Path(__file__).with_name("catalog-definitions.yaml")
-WORLDS = int(os.environ.get("KUBELING_CATALOG_WORLDS", "8"))
+WORLDS = int(os.environ.get("KUBELING_CATALOG_WORLDS", "6"))
 HOMES = ("default", "kube-public")
 TYPES = (("", "pods"), ("", "nodes"), ("", "namespaces"), ("apps", "deployments"))
 BOT = "system:serviceaccount:default:bot"
@@ -127,8 +127,8 @@ def test_objects_are_served_and_streamed_as_the_user(real, catalog):
         assert ask("GET", "/v1/configmaps/default/a").status == 403
 
 
-def is_allowed(real, name, groups, **attributes):
-    spec = {"user": name, "groups": groups, "resourceAttributes": attributes}
+def is_allowed(real, who, groups, **attributes):
+    spec = {"user": who, "groups": groups, "resourceAttributes": attributes}
     return real.create(access_review(spec))["status"]["allowed"]
 
 

@@ -1,6 +1,7 @@
 """`SchemaCatalog`: lookups, rebuilds, partial results and views, mostly in simulated time."""
 
 import threading
+from contextlib import suppress
 from itertools import pairwise
 
 import orjson
@@ -277,12 +278,27 @@ def test_a_view_is_cached_until_roles_or_types_change(sim, api):
         assert catalog.view("ann").resources() == []
 
 
+@pytest.mark.parametrize("kind", ["error", "restart"])
+def test_the_catalog_and_its_views_catch_up_after_faults(sim, api, kind):
+    with SchemaCatalog(api) as catalog:
+        catalog.view("ann")
+        with sim.install(kubeling.Fault(kind, spare_test=True, verbs=["list"], times=5)):
+            catalog.refresh()
+            with suppress(ApiError):
+                catalog.view("ann")
+            sim.apply([WIDGETS, binding("b", "ClusterRole/view", user("ann"))])
+            sim.settle()
+        assert catalog.by_id(WIDGET)
+        assert catalog.view("ann").allows("list", "pods", namespace="default")
+
+
 def test_slips_are_named(cluster):
     with pytest.raises(TypeError, match=r"such as cluster\.api"):
         SchemaCatalog(cluster)
     with SchemaCatalog(cluster.api) as catalog:
-        with pytest.raises(TypeError, match="a list of groups"):
-            catalog.view("ann", groups="dev")
+        for groups in ("dev", ["dev", 7]):
+            with pytest.raises(TypeError, match="a list of groups"):
+                catalog.view("ann", groups=groups)
         cluster.close()
         with pytest.raises(ApiError, match="has been closed"):
             catalog.refresh()

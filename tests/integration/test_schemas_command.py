@@ -11,6 +11,7 @@ import pytest
 import kubeling
 from kubeling.app.cli.main import main
 from support.access import binding, role, rule, user
+from support.catalog import aggregated_api
 from support.definitions import definition, widget
 from support.fakes import PATIENCE
 from support.serving import KUBELING
@@ -33,6 +34,7 @@ def shop():
         cluster.apply(
             [
                 definition(),
+                aggregated_api(),
                 SETTINGS,
                 role("keeper", *rules),
                 binding("keeper", "Role/keeper", user("ann")),
@@ -95,8 +97,9 @@ def rows(text):
     return [line.split() for line in text.splitlines()]
 
 
-def test_a_users_types_are_listed(schemas):
-    status, out, _ = schemas("--as", "ann")
+def test_a_users_types_are_listed_beside_a_dead_api(schemas):
+    status, out, err = schemas("--as", "ann")
+    assert err.startswith("warning: metrics.example/v1: ServiceNotFound")
     listed = "configmaps v1 ConfigMap true io.k8s.api.core.v1.ConfigMap"
     assert (status, rows(out)[1]) == (0, [*listed.split(), "create,get,list,patch,update,watch"])
     assert "pods" not in out

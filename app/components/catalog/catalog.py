@@ -24,6 +24,7 @@ T = TypeVar("T")
 _Who: TypeAlias = tuple[str, frozenset[str]]
 
 _MOST_VIEWS = 1024
+_NO_USER = "a view takes a user's name and a list of groups"
 _CLOSED = unavailable("the schema catalog or its cluster has been closed")
 
 
@@ -54,10 +55,14 @@ class SchemaCatalog(Lookups):
 
     def view(self, user: str, *, groups: Iterable[str] = ()) -> View:
         """The catalog as RBAC cuts it down for a user with exactly these groups."""
-        if not isinstance(user, str) or isinstance(groups, str):
-            raise TypeError("a view takes a user's name and a list of groups")
+        if isinstance(groups, str):
+            raise TypeError(_NO_USER)
         who = user, frozenset(groups)
-        return self._views.get(who) or self._await(lambda: self._make_view(who))
+        if view := self._views.get(who):
+            return view
+        if not all(isinstance(name, str) for name in (user, *who[1])):
+            raise TypeError(_NO_USER)
+        return self._await(lambda: self._make_view(who))
 
     def respond(self, request: Request, *, user: str, groups: Iterable[str] = ()) -> Response:
         """Answer a request below `/v1` for a user whom the program has authenticated."""

@@ -1,6 +1,5 @@
 """The HTTP API below `/v1`, for one user: schemas from the view, and objects from the cluster."""
 
-from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -70,9 +69,7 @@ class Gateway(NamedTuple):
         """None of the caller's headers goes along, since some say who is asking."""
         if flag(query, "watch"):
             return refusal(status.bad_request("changes are streamed at /v1/subscribe"))
-        body, parsed = request.body, None
-        with suppress(orjson.JSONDecodeError):
-            parsed = orjson.loads(body)
+        body, parsed = request.body, _json_in(request.body)
         if links.was_shown(parsed):
             body = orjson.dumps(links.as_stored(parsed))
         namespace = at.namespace
@@ -83,11 +80,11 @@ class Gateway(NamedTuple):
         target = _target(at.served.path(namespace, at.name), query)
         headers = {"Accept": JSON, "Content-Type": _media(request, parsed)}
         response = self.api.send(Request(request.method, target, body, headers))
-        if response.status >= 300:
+        answer = _json_in(response.body)
+        if response.status >= 300 or not isinstance(answer, dict):
             return _passed_back(response)
         show = links.shown_list if request.method == "GET" and not at.name else links.shown
-        answer = show(orjson.loads(response.body), at, self.server)
-        return reply(answer, response.status, *_remarks(response))
+        return reply(show(answer, at, self.server), response.status, *_remarks(response))
 
     def _subscribe(self, query: Query) -> Response:
         name = first(query, "resourceType")
@@ -107,6 +104,13 @@ class Gateway(NamedTuple):
         at, server = Address(served, schema, None, None), self.server
         events = Subscription(response.stream, lambda event: links.shown_event(event, at, server))
         return Response(200, {"Content-Type": "application/x-ndjson"}, stream=events)
+
+
+def _json_in(body: bytes) -> Json:
+    try:
+        return orjson.loads(body)
+    except orjson.JSONDecodeError:
+        return None
 
 
 def _target(path: str, query: Query) -> str:

@@ -18,6 +18,8 @@ from .reading import Reading
 
 _DEBOUNCE = 0.5
 _RETRIES = Backoff(first=1, longest=60)
+_HEAD_START = 5.0  # for the watches, whose first lists would otherwise cause a second build
+UNWATCHED = "changes cannot be watched"
 
 
 def cache_of(runtime: Runtime, api_version: str, kind: str, *, namespaced: bool = False) -> Cache:
@@ -25,9 +27,8 @@ def cache_of(runtime: Runtime, api_version: str, kind: str, *, namespaced: bool 
     return runtime.cache(Served(api_version, f"{kind.lower()}s", kind, namespaced, (), {}, ()))
 
 
-def first_answer(cache: Cache) -> Steps[None]:
-    while not (cache.synced or cache.error):
-        yield Wait(cache.changed)
+def is_silent(cache: Cache) -> bool:
+    return not (cache.synced or cache.error)
 
 
 class Rebuilder:
@@ -73,8 +74,10 @@ class Rebuilder:
         self._scheduled.notify()
 
     def _run(self) -> Steps[None]:
+        latest = self._runtime.uptime() + _HEAD_START
         for cache in (self._definitions, self._services):
-            yield from first_answer(cache)
+            while is_silent(cache) and self._runtime.uptime() < latest:
+                yield Wait(cache.changed, latest)
         self._schedule(0)
         while True:
             yield from self._await_turn()
@@ -110,7 +113,7 @@ class Rebuilder:
         }
         for cache in (self._definitions, self._services):
             if cache.error and cache.error.code != 404:
-                failures[cache.subject.resource] = f"changes cannot be watched: {cache.error}"
+                failures[cache.subject.resource] = f"{UNWATCHED}: {cache.error}"
         for name, why in failures.items():
             if name not in self._found.failures:
                 logger().warning("the schema catalog may be behind on %s: %s", name, why)

@@ -6,9 +6,9 @@ from ....domain.catalog.access import Rights, rights_of
 from ....domain.objects.user import User
 from ....domain.rbac.grants import GROUP
 from ...runtime.cache import Cache
-from ...runtime.effects import Steps
+from ...runtime.effects import Steps, Wait
 from ...runtime.runtime import Runtime
-from .rebuilding import cache_of, first_answer
+from .rebuilding import cache_of, is_silent
 
 _KINDS = ("ClusterRoleBinding", "RoleBinding", "ClusterRole", "Role")
 
@@ -20,8 +20,8 @@ class Roles:
 
     def rights_of(self, user: User) -> Steps[Rights]:
         """Raises `ApiError` if roles or bindings cannot be listed."""
-        while silent := [c for c in self._watched() if not (c.synced or c.error)]:
-            yield from first_answer(silent[0])
+        while silent := list(filter(is_silent, self._watched())):
+            yield Wait(silent[0].changed)
         for cache in self._caches:
             if cache.error and not cache.served:
                 raise cache.error
