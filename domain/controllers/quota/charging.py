@@ -9,6 +9,7 @@ from ...json_types import Object
 from ...kinds.core.pods.resources import CPU_AND_MEMORY, Amounts, added, amounts_of
 from ...objects.paths import dig
 from ..owners import name_of
+from ..protection import attributes_classes
 from .scopes import in_scope
 from .usage import CLAIMS, DEVICE_CLAIMS, PODS, SERVICES, resource_of, usage_of, whole
 
@@ -33,9 +34,9 @@ class Write(NamedTuple):
         if self.resource == PODS:
             timed = ["activeDeadlineSeconds" in pod["spec"] for pod in (self.old, self.new)]
             return self.subresource == "resize" or timed[0] != timed[1]
-        if self.resource == CLAIMS:
-            return True
-        return self.resource in (SERVICES, DEVICE_CLAIMS) and not self.subresource
+        if self.resource == CLAIMS and self.subresource:
+            return attributes_classes(self.old) != attributes_classes(self.new)
+        return self.resource in (CLAIMS, SERVICES, DEVICE_CLAIMS) and not self.subresource
 
 
 def charges(
