@@ -11,7 +11,7 @@ from ...domain.allocation.settings import Settings, parse_settings
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError
 from .failure import BAD_INPUT, REFUSED, Failed
-from .signals import on_stop_signals
+from .serve import _on_stop_signals as on_stop_signals
 from .streams import write_output
 
 SUMMARY = "Give each namespace of a cluster its own UIDs and SELinux label."

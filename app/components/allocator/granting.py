@@ -47,15 +47,17 @@ class Granting:
             yield from self._close(kube, name, namespace, reserved)
 
     def _allocate(self, kube: Kube, name: str, namespace: Object) -> Steps[None]:
-        try:
-            offset = yield from self._reserve(kube, name)
-        except Failing as failure:
-            yield kube.event(namespace, failure.reason, str(failure), warning=True)
-            raise
-        self._offers[name] = self._settings.uids.block_at(offset)
-        patch = grant(self._settings, namespace, offset)
-        write = kube.patch("namespaces", name, patch, api_version="v1")
-        annotated = yield Call(partial(self._unless_held, offset, write))
+        annotated = None
+        while annotated is None:
+            try:
+                offset = yield from self._reserve(kube, name)
+            except Failing as failure:
+                yield kube.event(namespace, failure.reason, str(failure), warning=True)
+                raise
+            self._offers[name] = self._settings.uids.block_at(offset)
+            patch = grant(self._settings, namespace, offset)
+            write = kube.patch("namespaces", name, patch, api_version="v1")
+            annotated = yield Call(partial(self._unless_held, offset, write))
         yield from self._close(kube, name, annotated, offset)
 
     def _choose(self, name: str) -> int | None:
@@ -64,10 +66,8 @@ class Granting:
 
     def _reserve(self, kube: Kube, name: str) -> Steps[int]:
         yield from self._books.load(kube)
-        offset = self._choose(name)
-        if offset is None and not self._books.is_freshly_repaired():
+        while (offset := self._choose(name)) is None and not self._books.is_freshly_repaired():
             yield from self._books.repair(kube)
-            offset = self._choose(name)
         if offset is None:
             self._ledger.release(name)
             self.starved[name] = None
@@ -78,12 +78,11 @@ class Granting:
         self._ledger.reserve(name, offset)
         return offset
 
-    def _unless_held(self, offset: int, write: Call) -> Object:
-        """Looks once more at the last moment, as the cache has moved on since the choice."""
+    def _unless_held(self, offset: int, write: Call) -> Object | None:
+        """Looks at the last moment: a namespace may have been restored since the choice."""
         with self._turn():
-            if self._ledger.held >> offset & 1:
-                raise Failing("Restored", "a restored namespace has taken the reserved block")
-        return write.function()
+            is_held = self._ledger.held >> offset & 1
+        return None if is_held else write.function()
 
     def _close(self, kube: Kube, name: str, namespace: Object | None, offset: int) -> Steps[None]:
         """End a reservation, now that the server has shown the namespace gone or annotated."""

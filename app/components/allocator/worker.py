@@ -3,7 +3,6 @@
 from enum import Enum
 from itertools import islice
 
-from ....domain.allocation.blocks import Block
 from ....domain.allocation.holdings import NOTHING, holding_of
 from ....domain.allocation.settings import Settings
 from ....domain.json_types import Object
@@ -49,20 +48,17 @@ class Worker:
     def _changed(self, old: Object | None, new: Object | None) -> None:
         name = name_of(new or old or {}).name
         before, after = (holding_of(each) if each else NOTHING for each in (old, new))
-        offered: Block | None = None
-        if after.blocks or not new:
-            offered = self._granting.forget(name)
-        if before == after:
-            return
-        is_granted = after.blocks == (offered,)
-        self._ledger.observe(name, after.blocks)
-        self._auditor.observe(name, before, after, is_granted=is_granted)
-        if after.blocks and not is_granted:
-            self._loop.add(Chore.MARK)
-        if before.blocks not in ((), after.blocks):
+        offered = self._granting.forget(name) if after.blocks or not new else None
+        if not new or before.blocks not in ((), after.blocks):
             self._books.note_release()
             if self._granting.starved:
                 self._loop.add(Chore.RECLAIM)
+        if before != after:
+            is_granted = after.blocks == (offered,)
+            self._ledger.observe(name, after.blocks)
+            self._auditor.observe(name, before, after, is_granted=is_granted)
+            if after.blocks and not is_granted:
+                self._loop.add(Chore.MARK)
 
     def _start_up(self) -> Steps[None]:
         runtime = self._runtime
