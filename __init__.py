@@ -8,6 +8,9 @@ if TYPE_CHECKING:
     from .app.cluster import Client as Client
     from .app.cluster import Cluster as Cluster
     from .app.components.allocator.allocator import UidAllocator as UidAllocator
+    from .app.components.capabilities import CapabilityDetector as CapabilityDetector
+    from .app.components.capabilities import DetectionError as DetectionError
+    from .app.components.capabilities import detect_capabilities as detect_capabilities
     from .app.components.catalog.catalog import SchemaCatalog as SchemaCatalog
     from .app.components.policy.errors import InvalidPolicy as InvalidPolicy
     from .app.components.policy.errors import PolicyError as PolicyError
@@ -27,6 +30,9 @@ if TYPE_CHECKING:
     from .app.wiring.simulation import SeedFailed as SeedFailed
     from .app.wiring.simulation import Simulation as Simulation
     from .app.wiring.simulation import explore as explore
+    from .domain.capabilities.flags import Capabilities as Capabilities
+    from .domain.capabilities.flags import Capability as Capability
+    from .domain.capabilities.versions import Version as Version
     from .ports.clock import Clock as Clock
     from .ports.cue import CueEvaluator as CueEvaluator
     from .ports.entropy import Entropy as Entropy
@@ -45,12 +51,16 @@ if TYPE_CHECKING:
 _HOMES = {
     "AdmissionRequest": ".app.server.admission.functions",
     "ApiError": ".app.client.errors",
+    "Capabilities": ".domain.capabilities.flags",
+    "Capability": ".domain.capabilities.flags",
+    "CapabilityDetector": ".app.components.capabilities",
     "Change": ".ports.journal",
     "Client": ".app.cluster",
     "Clock": ".ports.clock",
     "Cluster": ".app.cluster",
     "Controller": ".app.runtime.controller",
     "CueEvaluator": ".ports.cue",
+    "DetectionError": ".app.components.capabilities",
     "Entropy": ".ports.entropy",
     "Fault": ".app.simulation.faults",
     "Fetch": ".ports.fetcher",
@@ -77,7 +87,9 @@ _HOMES = {
     "UidAllocator": ".app.components.allocator.allocator",
     "Unsettled": ".app.simulation.unsettled",
     "Validator": ".app.server.admission.functions",
+    "Version": ".domain.capabilities.versions",
     "connect": ".app.wiring.connection",
+    "detect_capabilities": ".app.components.capabilities",
     "explore": ".app.wiring.simulation",
 }
 __all__ = list(_HOMES)

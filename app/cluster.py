@@ -218,7 +218,13 @@ class Cluster(Client):
         controllers: bool = False,
         nodes: int = NODES,
         base: "Cluster | None" = None,
+        reported_version: str | None = None,
+        without: Iterable[str] = (),
     ) -> None:
+        without = (without,) if isinstance(without, str) else tuple(without)
+        is_disguised = reported_version is not None or without
+        if is_disguised and upstream is not None:
+            raise ValueError("a hybrid reports the version and the groups of its upstream")
         if base is not None:
             _require_forkable(base, alone=path is None and journal is None and upstream is None)
         self._settings: dict[str, Any] = {
@@ -228,6 +234,8 @@ class Cluster(Client):
             "max_body": max_body,
             "controllers": controllers,
             "nodes": nodes,
+            "reported_version": reported_version,
+            "without": without,
         }
         if not isinstance(nodes, int) or nodes < 0:
             raise ValueError(f"nodes is how many simulated nodes to start with, not {nodes!r}")
@@ -255,6 +263,8 @@ class Cluster(Client):
             supplies = clock or SystemClock(), entropy or SystemEntropy()
             plane = Plane(PACKAGED, *supplies, max_body, journal, base and base._plane)
             plane.pace, plane.has_controllers = self._new_pace(clock, entropy), controllers
+            if is_disguised:
+                load_part("disguise").disguise(plane.catalog, reported_version, without)
             plane.has_namespaces = sides is None or "v1" in sides.local
             plane.outside.fetcher = self._http.open if fetcher is None else lambda: fetcher
             for service, url in (services or {}).items():

@@ -15,7 +15,7 @@ from ..client.errors import ApiError
 from ..client.resources import Resources
 from .failure import BAD_INPUT, REFUSED, Failed
 from .moving import as_bad_input
-from .serve import _on_stop_signals
+from .signals import on_stop_signals
 from .streams import write_output
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def _serve(api: KubeApi, options: argparse.Namespace) -> None:
     stop: SimpleQueue[int] = SimpleQueue()
     with SchemaCatalog(api) as catalog:
         catalog.view("")  # fails now, and not at each request, if RBAC objects cannot be listed
-        _on_stop_signals(stop.put)
+        on_stop_signals(stop.put)
         with listen(catalog, api, tokens, port=port, server=server) as site:
             print(f"Serving at {site.url}/v1/schemas. Press Ctrl-C to stop.", file=sys.stderr)
             token = "" if file else f" KUBELING_TOKEN={next(iter(tokens))}"

@@ -5,7 +5,6 @@ import os
 import shlex
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from queue import SimpleQueue
@@ -13,11 +12,12 @@ from typing import Any
 
 from ..client.errors import ApiError
 from ..cluster import NODES, Cluster
+from .check import add_policy_arguments
 from .failure import BAD_INPUT, REFUSED, Failed
+from .signals import on_stop_signals
 from .streams import STANDARD_INPUT, read_input, write_output
 
 SUMMARY = "Run a cluster on loopback, for kubectl, helm and any other client."
-_STOP_SIGNALS = [getattr(signal, n) for n in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, n)]
 _NOT_FOUND, _NOT_RUNNABLE, _KILLED = 127, 126, 128
 
 
@@ -57,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--policies", action="store_true", help="enforce override and validate policies"
     )
+    add_policy_arguments(parser)
     parser.add_argument(
         "--allocate", action="store_true", help="give each namespace its own UIDs and SELinux label"
     )
@@ -91,7 +92,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     # A handler may run at any moment, and this queue is safe to fill from one.
     stop: SimpleQueue[int] = SimpleQueue()
-    if options.data or options.filename or options.controllers or options.allocate:
+    if (
+        options.data
+        or options.filename
+        or options.controllers
+        or options.allocate
+        or options.policies
+    ):
         import logging
 
         # Warnings about manifests, bad files, conflicts and failed writes are logged.
@@ -108,7 +115,10 @@ def run(options: argparse.Namespace) -> int:
             if options.policies:
                 from ..wiring.policies import PolicyEngine
 
-                cluster.install(PolicyEngine())
+                hosts, selector = options.allow_host, options.object_selector
+                cluster.install(PolicyEngine(allowed_hosts=hosts, object_selector=selector))
+            elif options.allow_host or options.object_selector:
+                raise ValueError("--allow-host and --object-selector need --policies")
             cluster.apply(map(_source, options.filename))
             if options.allocate:  # after the manifests, whose namespaces may hold blocks already
                 from ..components.allocator.allocator import UidAllocator
@@ -118,7 +128,7 @@ def run(options: argparse.Namespace) -> int:
             raise Failed(error, BAD_INPUT) from error
         except ApiError as error:
             raise Failed(error, REFUSED) from error
-        _on_stop_signals(stop.put)
+        on_stop_signals(stop.put)
         try:
             server = cluster.serve(port=options.port, kubeconfig=options.write_kubeconfig)
         except (OSError, ValueError) as error:
@@ -155,13 +165,6 @@ def _sides(options: argparse.Namespace, opened: ExitStack) -> dict[str, Any]:
     return {"upstream": upstream, "local": options.local}
 
 
-def _on_stop_signals(act: Callable[[int], object]) -> None:
-    for number in _STOP_SIGNALS:
-        # nohup asks for a hang-up to be ignored.
-        if number in (signal.SIGINT, signal.SIGTERM) or signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda received, _: act(received))
-
-
 def _run_command(command: list[str], kubeconfig: Path, stop: SimpleQueue[int]) -> int:
     """The cluster outlives the command, which may need it to shut down cleanly."""
     import subprocess
@@ -177,7 +180,7 @@ def _run_command(command: list[str], kubeconfig: Path, stop: SimpleQueue[int]) -
         if number != signal.SIGINT or not _in_foreground():
             child.send_signal(number)
 
-    _on_stop_signals(pass_on)
+    on_stop_signals(pass_on)
     if not stop.empty():
         child.send_signal(stop.get())
     exit_status = child.wait()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ..log import logger
 from .failure import BAD_INPUT, REFUSED, Failed
-from .serve import _on_stop_signals
+from .signals import on_stop_signals
 from .streams import write_output
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     # A signal's number, or why it cannot go on. This queue is safe to fill from a handler.
     stop: SimpleQueue[int | str] = SimpleQueue()
-    _on_stop_signals(stop.put)
+    on_stop_signals(stop.put)
     from ..wiring.webhook import serving
 
     try:

@@ -163,6 +163,10 @@ class _Guarded:
         others = (pair for pair in request.headers.pairs if pair[0].lower() != "user-agent")
         named = Request(request.method, request.target, request.body, (*others, self._agent))
         response = running.api.send(named)
+        if "Warning" in response.headers:  # such as of a deprecation, which each write would repeat
+            logger().debug("%s: %s", self._agent[1], response.headers["Warning"])
+            kept = [pair for pair in response.headers.pairs if pair[0].lower() != "warning"]
+            response = Response(response.status, kept, response.body, response.stream)
         if response.status == 503:
             running.heed(response, self._runtime)
         return response

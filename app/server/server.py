@@ -138,7 +138,7 @@ class Server:
         if path == IN_USE_PATH and is_for_controllers(self.plane, request):
             return self.plane.part(InUse).follow()
         api_version = api_version_of(path)
-        served = self.plane.catalog.group_version(api_version) if api_version else None
+        served = self.plane.catalog.offered(api_version) if api_version else None
         route = served and served.dispatch(request.method, meant)
         if isinstance(route, Match):
             return self._serve(route, request, query, user, warnings)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any, NoReturn
 
+from ...domain.objects import paths
 from ...ports.clock import Clock
 from ...ports.entropy import Entropy
 from ...ports.fetcher import Fetch, Fetcher
@@ -41,6 +42,8 @@ class Simulation(Cluster):
         steps: int = STEPS,
         fetcher: Fetcher | None = None,
         services: Mapping[str, str] | None = None,
+        reported_version: str | None = None,
+        without: Iterable[str] = (),
     ) -> None:
         if not isinstance(seed, int):
             raise TypeError(f"a seed is an integer, not {seed!r}")
@@ -59,6 +62,8 @@ class Simulation(Cluster):
             controllers=controllers,
             nodes=nodes,
             base=base,
+            reported_version=reported_version,
+            without=without,
         )
         self._may_block = lambda _: False
         self._trace = self._server.plane.trace = Trace(self._server.plane)
@@ -72,7 +77,7 @@ class Simulation(Cluster):
 
     def fork(self, seed: int | None = None) -> "Simulation":
         """An independent simulation that goes on from here, with nothing installed."""
-        kept = {key: self._settings[key] for key in ("controllers", "nodes", "fetcher")}
+        kept = paths.without(self._settings, "clock", "entropy", "max_body")
         seed = self.seed if seed is None else seed
         return Simulation(seed, base=self, steps=self._scheduler.budget, **kept)
 

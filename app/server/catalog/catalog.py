@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from threading import Lock
 
+from ....domain.json_types import Object
 from .built_in import BuiltIns
 from .group_version import GroupVersion
 from .resource_type import ResourceType
@@ -24,14 +25,20 @@ class Catalog:
         self._defined: dict[str, Sequence[ResourceType]] = {}
         self._lock = Lock()
         self.in_code: Sequence[ResourceType] = ()
+        # Clients see none of these group versions, though the server itself still uses them.
+        self.hidden: frozenset[str] = frozenset()
+        self.reported_version: Object | None = None
 
     def group_version(self, api_version: str) -> GroupVersion | None:
         return self.built_ins.group_version(api_version) or self._custom.get(api_version)
 
+    def offered(self, api_version: str) -> GroupVersion | None:
+        return None if api_version in self.hidden else self.group_version(api_version)
+
     def group_versions(self) -> list[GroupVersion]:
         """In the order of discovery."""
         names = self.built_ins.api_versions + sorted(self._custom, key=_version_order)
-        return [served for name in dict.fromkeys(names) if (served := self.group_version(name))]
+        return [served for name in dict.fromkeys(names) if (served := self.offered(name))]
 
     def type(self, api_version: str, plural: str) -> ResourceType:
         """A type that is known to be served."""

@@ -40,7 +40,7 @@ def group(catalog: Catalog, name: str) -> Object | None:
 
 
 def resource_list(catalog: Catalog, api_version: str) -> Object | None:
-    served = catalog.group_version(api_version)
+    served = catalog.offered(api_version)
     if served is None:
         return None
     entries = [entry for type_ in served.types.values() for entry in type_.entries]

@@ -82,7 +82,7 @@ def _openapi_v3(ask: _Ask) -> Response:
     openapi, catalog = load_part("discovery.openapi"), ask.plane.catalog
     if not ask.variables:
         return json_reply(openapi.index(catalog))
-    served = catalog.group_version(ask.api_version)
+    served = catalog.offered(ask.api_version)
     return json_reply(openapi.version_3(catalog.built_ins, served)) if served else NOT_FOUND_PAGE
 
 
@@ -92,6 +92,11 @@ def _openapi_of_page(ask: _Ask) -> Response:
     return json_reply(document) if document else NOT_FOUND_PAGE
 
 
+def _version(ask: _Ask) -> Response:
+    catalog = ask.plane.catalog
+    return ask.reply(catalog.reported_version or catalog.built_ins.schemas.digest("version"))
+
+
 def _resources(ask: _Ask) -> Response:
     return ask.reply(groups.resource_list(ask.plane.catalog, ask.api_version))
 
@@ -99,7 +104,7 @@ def _resources(ask: _Ask) -> Response:
 _Handler = Callable[[_Ask], Response]
 _PAGES: dict[str, _Handler] = {
     "/": _root,
-    "/version": lambda ask: ask.reply(ask.plane.catalog.built_ins.schemas.digest("version")),
+    "/version": _version,
     "/api": lambda ask: _group_list(ask, core=True),
     "/apis": lambda ask: _group_list(ask, core=False),
     "/apis/{group}": lambda ask: ask.reply(groups.group(ask.plane.catalog, ask.variables["group"])),
