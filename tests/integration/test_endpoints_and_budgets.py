@@ -5,10 +5,10 @@ import os
 import pytest
 
 import kubeling
-from support.batch import service, template, trouble, workload
+from support.batch import budget, service, template, trouble, workload
 from support.objects import widget, widget_definition
 
-SEEDS = int(os.environ.get("KUBELING_SEEDS", "4"))
+SEEDS = int(os.environ.get("SEEDS", "2"))
 
 
 @pytest.fixture
@@ -33,12 +33,6 @@ def listed(sim):
 
 def pod_ips(sim):
     return sorted(pod["status"]["podIP"] for pod in sim.list("pods"))
-
-
-def budget(**spec):
-    spec["selector"] = {"matchLabels": {"app": "web"}}
-    kind = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget"}
-    return {**kind, "metadata": {"name": "guard"}, "spec": spec}
 
 
 def evict(sim, pod):

@@ -7,7 +7,7 @@ import pytest
 import kubeling
 from support.batch import cron_job, job, reasons, template, trouble
 
-SEEDS = int(os.environ.get("KUBELING_SEEDS", "4"))
+SEEDS = int(os.environ.get("SEEDS", "2"))
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from kubeling.domain.controllers.cron_jobs.timetable import Timetable
 from kubeling.domain.controllers.disruption_budget import assess
 from kubeling.domain.controllers.endpoints.classic import plan_endpoints
-from kubeling.domain.controllers.endpoints.packing import Changes, Group, Wanted, pack
+from kubeling.domain.controllers.endpoints.packing import Group, Wanted, pack
 from kubeling.domain.controllers.jobs.backoff import Streak
 from kubeling.domain.controllers.jobs.index_set import IndexSet
 from kubeling.domain.controllers.jobs.plan import plan_job
@@ -149,11 +149,11 @@ def test_slices_hold_each_endpoint_once_and_then_rest(history):
             endpoint = {"addresses": [f"10.0.0.{host}"]}
             groups.setdefault(Group.of("IPv4", [{"port": port}]), []).append(endpoint)
         wanted = Wanted(web_service(), groups, {"a": "b"}, {}, capacity=3)
-        changes = pack(wanted, slices.values())
-        for each in changes.delete:
-            del slices[each["metadata"]["name"]]
-        for each in (*changes.create, *changes.update):
-            slices[each["metadata"].setdefault("name", next(names))] = each
+        for write in pack(wanted, slices.values()):
+            name = write.obj["metadata"].setdefault("name", next(names))
+            slices[name] = write.obj
+            if write.verb == "delete":
+                del slices[name]
         held = [
             (endpoint["addresses"][0], each["ports"][0]["port"])
             for each in slices.values()
@@ -162,7 +162,7 @@ def test_slices_hold_each_endpoint_once_and_then_rest(history):
         assert sorted(held) == sorted((f"10.0.0.{host}", port) for host, port in ports.items())
         sizes = [len(each["endpoints"] or ()) for each in slices.values()]
         assert all(0 < size <= 3 for size in sizes) if ports else sizes == [0]
-        assert pack(wanted, slices.values()) == Changes([], [], [])
+        assert pack(wanted, slices.values()) == []
 
 
 def pods_of(readiness):

@@ -2,7 +2,8 @@
 
 import kubeling
 
-FAULTS = ("conflict", "throttle", "error", "timeout", "lost-reply", "dropped-watch", "stale-cache")
+_OF_CALLS = ("conflict", "throttle", "error", "timeout", "lost-reply", "restart")
+_OF_WATCHES = ("dropped-watch", "stale-cache")
 
 
 def template(behavior="complete", after=0, restart="Never"):
@@ -42,14 +43,19 @@ def service(**spec):
     return {"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web"}, "spec": spec}
 
 
+def budget(**spec):
+    spec["selector"] = {"matchLabels": {"app": "web"}}
+    kind = {"apiVersion": "policy/v1", "kind": "PodDisruptionBudget"}
+    return {**kind, "metadata": {"name": "guard"}, "spec": spec}
+
+
 def reasons(sim, kind):
     return [each["reason"] for each in sim.list("events", fields=f"involvedObject.kind={kind}")]
 
 
-def trouble(sim, *callers):
-    """Every kind of fault, now and then, for these controllers and all watches."""
-    for kind in (*FAULTS, "restart"):
-        fault = kubeling.Fault(kind, callers=(*callers, "informer"), chance=0.06, times=6)
-        if kind in ("restart", "timeout", "throttle", "error"):  # These would hit every start.
-            fault = kubeling.Fault(kind, callers=callers, chance=0.06, times=3)
-        sim.install(fault)
+def trouble(sim, controller):
+    """Every kind of fault, now and then, for a controller and all watches."""
+    for kind in _OF_CALLS:
+        sim.install(kubeling.Fault(kind, callers=controller, chance=0.08, times=3))
+    for kind in _OF_WATCHES:
+        sim.install(kubeling.Fault(kind, chance=0.08, times=10))

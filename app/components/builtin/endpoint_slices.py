@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from ....domain.controllers.endpoints import mirroring, slices
 from ....domain.controllers.endpoints.backends import is_addressable, pod_selector
-from ....domain.controllers.endpoints.packing import MANAGED_BY, SERVICE_NAME, Changes, pack
-from ....domain.controllers.owners import is_deleting, labels_of
+from ....domain.controllers.endpoints.packing import MANAGED_BY, SERVICE_NAME, pack
+from ....domain.controllers.owners import labels_of
+from ....domain.controllers.writes import Write
 from ....domain.json_types import Object
 from ....domain.objects.wording import join_problems
 from ...runtime.cache import Name, name_of
-from ...runtime.effects import Steps
 from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
+from .owned import perform
 from .selecting import Selecting
 
 _SLICES = "endpointslices.discovery.k8s.io"
@@ -47,11 +48,10 @@ def _follow_pods(runtime: Runtime) -> None:
         homes = (nodes.get(("", pod["spec"].get("nodeName", ""))) for pod in backends)
         known = {node["metadata"]["name"]: node for node in homes if node}
         wanted, problems = slices.select(service, backends, known)
-        yield from _write(kube, pack(wanted, existing.get(name)))
+        yield from perform(kube, service, pack(wanted, existing.get(name)))
         if problems:
-            message = (
-                f"Error updating Endpoint Slices for Service {name}: {join_problems(problems)}"
-            )
+            why = join_problems(problems)
+            message = f"Error updating Endpoint Slices for Service {name}: {why}"
             yield kube.event(service, "FailedToUpdateEndpointSlices", message, warning=True)
         return None
 
@@ -74,21 +74,14 @@ def _mirror_endpoints(runtime: Runtime) -> None:
 
     def reconcile(kube: Kube, name: Name) -> Reconciling:
         wanted = mirroring.mirror(endpoints.get(name), services.get(name))
-        copies = [each for each in existing.get(name) if not is_deleting(each)]
-        yield from _write(kube, pack(wanted, copies) if wanted else Changes(delete=copies))
+        if wanted:
+            yield from perform(kube, wanted.owner, pack(wanted, existing.get(name)))
+        else:
+            for copy in existing.get(name):
+                yield from perform(kube, copy, [Write("delete", copy)])
         return None
 
     loop = runtime.loop("endpoint-slice-mirroring-controller", reconcile)
     loop.watch(services)
     loop.watch(endpoints)
     loop.watch(runtime.cache(_SLICES), service_of)
-
-
-def _write(kube: Kube, changes: Changes) -> Steps[None]:
-    for each in changes.create:
-        yield kube.create(each)
-    for each in changes.update:
-        yield kube.update(each)
-    for each in changes.delete:
-        namespace, name = name_of(each)
-        yield kube.delete(_SLICES, name, namespace=namespace)

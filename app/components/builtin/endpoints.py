@@ -2,11 +2,13 @@
 
 from ....domain.controllers.endpoints.backends import is_addressable, pod_selector
 from ....domain.controllers.endpoints.classic import is_managed, plan_endpoints
+from ....domain.controllers.writes import Write
 from ....domain.json_types import Object
 from ...runtime.cache import Name, name_of
 from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling
 from ...runtime.runtime import Runtime
+from .owned import perform
 from .selecting import Selecting
 
 
@@ -20,12 +22,11 @@ def set_up(runtime: Runtime) -> None:
         service, old = services.get(name), endpoints.get(name)
         if service is None:
             if old and (is_managed(old) or bereft.get(name) == old["metadata"]["uid"]):
-                uid = old["metadata"]["uid"]
-                yield kube.delete("endpoints", name.name, namespace=name.namespace, uid=uid)
+                yield from perform(kube, old, [Write("delete", old)])
         elif not pod_selector(service).selects_nothing:
             backends = list(filter(is_addressable, selecting.pods_of(service)))
             if new := plan_endpoints(service, backends, old):
-                yield kube.update(new) if old else kube.create(new)
+                yield from perform(kube, service, [Write("update" if old else "create", new)])
         return None
 
     def service_changed(old: Object | None, new: Object | None) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...json_types import Object
 from ...objects.paths import dig, with_metadata, without
 from ..owners import annotations_of, controller_reference, is_controlled_by, is_deleting, name_of
+from ..writes import Write
 from .backends import TRIGGER_TIME
 
 SERVICE_NAME = "kubernetes.io/service-name"
@@ -31,13 +32,7 @@ class Wanted(NamedTuple):
     capacity: int
 
 
-class Changes(NamedTuple):
-    create: Sequence[Object] = ()
-    update: Sequence[Object] = ()
-    delete: Sequence[Object] = ()
-
-
-def pack(wanted: Wanted, slices: Iterable[Object]) -> Changes:
+def pack(wanted: Wanted, slices: Iterable[Object]) -> list[Write]:
     """The writes that turn the `slices` that bear the owner's name into what is wanted."""
     present = sorted((each for each in slices if not is_deleting(each)), key=name_of)
     own = [each for each in present if is_controlled_by(each, wanted.owner)]
@@ -45,7 +40,7 @@ def pack(wanted: Wanted, slices: Iterable[Object]) -> Changes:
     for each in own:
         by_group.setdefault(Group.of(each["addressType"], each.get("ports") or ()), []).append(each)
     spare = [each for group, old in by_group.items() if group not in wanted.groups for each in old]
-    update, homeless = [], []
+    writes, homeless = [], []
     for group, endpoints in wanted.groups.items():
         old = by_group.get(group, [])
         contents = _spread(endpoints, old, wanted.capacity)
@@ -53,17 +48,17 @@ def pack(wanted: Wanted, slices: Iterable[Object]) -> Changes:
             if content is None:
                 spare.append(each)
             elif content != (each.get("endpoints") or []) or not _is_marked(each, wanted):
-                update.append(_filled(each, group, content, wanted))
+                writes.append(Write("update", _filled(each, group, content, wanted)))
         homeless += [(group, content or []) for content in contents[len(old) :]]
-    create = []
     for group, content in homeless:
         if reused := next((s for s in spare if s["addressType"] == group.address_type), None):
             spare.remove(reused)
-            update.append(_filled(reused, group, content, wanted))
+            writes.append(Write("update", _filled(reused, group, content, wanted)))
         elif not is_deleting(wanted.owner):
-            create.append(_filled(_blank(wanted.owner, group), group, content, wanted))
+            blank = _blank(wanted.owner, group)
+            writes.append(Write("create", _filled(blank, group, content, wanted)))
     inherited = [each for each in present if not is_controlled_by(each, wanted.owner)]
-    return Changes(create, update, spare + inherited)
+    return writes + [Write("delete", each) for each in spare + inherited]
 
 
 def _key(endpoint: Object) -> tuple[str | None, ...]:

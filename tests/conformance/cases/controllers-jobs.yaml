@@ -121,7 +121,7 @@
 
 - name: deadline
   steps:
-    - {<<: *create, body: {metadata: {name: work}, spec: {activeDeadlineSeconds: 3, template: *template}}}
+    - {<<: *create, body: {metadata: {name: work}, spec: {activeDeadlineSeconds: 1, template: *template}}}
     - *failed
     - {<<: *event, query: {fieldSelector: reason=DeadlineExceeded}}
 
