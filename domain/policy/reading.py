@@ -64,10 +64,12 @@ def _schema(kind: Kind) -> tuple[Reader, Constraints]:
 
 def identity_of(obj: Object) -> tuple[str, str, str]:
     """The kind, namespace and name of a policy object."""
-    namespace, name = (str(dig(obj, "metadata", key) or "") for key in ("namespace", "name"))
-    if KINDS[obj["kind"]].namespaced:
-        return obj["kind"], namespace or "default", f"{namespace or 'default'}/{name}"
-    return obj["kind"], "", name
+    kind, metadata = obj["kind"], obj["metadata"] if type(obj.get("metadata")) is dict else {}
+    name = str(metadata.get("name") or "")
+    if not KINDS[kind].namespaced:
+        return kind, "", name
+    namespace = str(metadata.get("namespace") or "default")
+    return kind, namespace, f"{namespace}/{name}"
 
 
 def read_policy(obj: Object) -> Policy:

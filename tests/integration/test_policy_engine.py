@@ -211,14 +211,12 @@ def test_a_simulation_stays_deterministic_and_without_threads():
     def run():
         with kubeling.Simulation(seed=3) as sim:
             sim.install(kubeling.PolicyEngine())
-            sim.apply([LABELLING, config_map()])
+            sim.apply([override(noting("owner", "kind"), select=[selector("Pod")]), deployment()])
             sim.settle()
-            return sim.list("configmaps", namespace="default"), threading.active_count()
+            assert set(threading.enumerate()) <= threads
+            return sim.list("pods", namespace="default")
 
-    threads = threading.active_count()
-    objects, during = run()
-    assert (objects, during) == run()
-    assert during <= threads
-    assert all(
-        labels_of(obj) == {"hit": "yes"} for obj in objects if obj["metadata"]["name"] == "a"
-    )
+    threads = set(threading.enumerate())
+    pods = run()
+    assert [each["metadata"]["annotations"]["found"] for each in pods] == ["ReplicaSet"]
+    assert run() == pods
