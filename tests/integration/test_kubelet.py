@@ -297,3 +297,18 @@ def test_a_phase_that_a_test_writes_stands(sim):
     sim.patch("pod", "subject", {"status": {"phase": "Failed"}}, subresource="status")
     sim.settle()
     assert subject(sim)["status"]["phase"] == "Failed"
+
+
+def test_pods_at_rest_cost_nothing_for_a_day(sim):
+    run(
+        sim,
+        *(steered(pod(each), {"behavior": each}) for each in ("run", "unready", "fail-to-pull")),
+    )
+    run(
+        sim,
+        pod("homeless", nodeSelector={"no": "where"}),
+        mounting({"secret": {"secretName": "x"}}),
+    )
+    before = sim.trace()
+    sim.advance(24 * 3600)
+    assert sim.trace() == before
