@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import kubeling
-from support.lifecycle import HOLD, SEEDS, find, let_go, reference, thing, with_faults
+from support.lifecycle import HOLD, SEEDS, find, let_go, pod, reference, thing, with_faults
 from support.objects import names, widget_definition
 
 KINDS = ("ConfigMap", "Secret", "ServiceAccount")
@@ -179,10 +179,22 @@ def test_garbage_that_was_stored_without_controllers_is_collected(tmp_path):
         cluster.wait("lease", "child", "delete")
 
 
+def test_a_fork_collects_what_it_was_given(sim):
+    sim.create(thing("child", thing("never", uid="1"), kind="Secret"))
+    with sim.fork() as twin:
+        twin.settle()
+        assert not find(twin, "secret", "child")
+
+
 def test_types_that_are_not_in_use_are_not_watched(sim):
+    tripwire = kubeling.Fault("error", verbs="watch", resources="podtemplates", times=1)
+    sim.install(tripwire)
     sim.settle()
-    assert sim.trace(about="configmaps")
-    assert not sim.trace(about="networkpolicies")
+    assert tripwire.strikes == 0
+    template = {"template": {"spec": pod("a")["spec"]}}
+    sim.create(thing("a", kind="PodTemplate") | template)
+    sim.settle()
+    assert tripwire.strikes == 1
 
 
 def test_no_other_client_is_told_which_types_are_in_use(sim):

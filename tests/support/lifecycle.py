@@ -3,19 +3,10 @@
 import os
 
 import kubeling
+from kubeling.app.simulation.faults import _KINDS as KINDS_OF_FAULT
 
 SEEDS = int(os.environ.get("LIFECYCLE_SEEDS", 4))
 HOLD = "example.com/hold"
-KINDS_OF_FAULT = (
-    "conflict",
-    "throttle",
-    "error",
-    "timeout",
-    "lost-reply",
-    "dropped-watch",
-    "stale-cache",
-    "restart",
-)
 
 
 def reference(owner, *, blocks=True):

@@ -37,7 +37,7 @@ UNSEEN = 60.0
 
 class Inventory:
     def __init__(self, runtime: Runtime) -> None:
-        self._runtime, self._api = runtime, runtime.api_for("inventory")
+        self._runtime, self._api = runtime, runtime.api_for("informer")
         self.types = ResourceTypes()
         self.undiscovered: dict[str, ApiError] = {}
         self._wanted: dict[str, None] = {}

@@ -143,7 +143,7 @@
     - request: DELETE /api/v1/namespaces/$ns/pods/b
       only: []
     - request: GET /api/v1/namespaces/$ns/resourcequotas/q
-      until: {body.status.used.pods: '1'}
+      until: {body.status.used.count/pods: '2'}
       only: [status]
 
 - name: other-pod-resources
