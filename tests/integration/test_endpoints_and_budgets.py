@@ -108,6 +108,7 @@ def test_faults_never_make_a_budget_too_generous():
         sim.apply([workload("ReplicaSet", 4), budget(minAvailable=3)])
         sim.settle()
         sim.patch("replicaset", "web", {"spec": {"template": template("unready", 0, "Always")}})
+        sim.settle()  # From here on, no replacement becomes ready.
         first = sim.list("pods")
         trouble(sim, "controllermanager")
         granted = 0
