@@ -1,5 +1,5 @@
 # Applied last: from here on, writes fail while no replica answers. The server fills in `caBundle`.
-# Policies have webhooks of their own, so that no selector on the others can let one in unchecked.
+# The second webhook of each pair takes the policies in the namespaces that the first leaves out.
 apiVersion: admissionregistration.k8s.io/v1
 kind: MutatingWebhookConfiguration
 metadata:
@@ -26,9 +26,6 @@ webhooks:
         - key: kubernetes.io/metadata.name
           operator: NotIn
           values: [kube-system, kubeling-system]
-    matchConditions:
-      - name: no-policies
-        expression: request.resource.group != "policy.kcloudlabs.io"
   - name: mutate-policies.policy.kcloudlabs.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -40,7 +37,12 @@ webhooks:
       - operations: [CREATE, UPDATE, DELETE]
         apiGroups: [policy.kcloudlabs.io]
         apiVersions: ["*"]
-        resources: [overridepolicies, clusteroverridepolicies, clustervalidatepolicies]
+        resources: [overridepolicies]
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values: [kube-system, kubeling-system]
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingWebhookConfiguration
@@ -68,9 +70,6 @@ webhooks:
         - key: kubernetes.io/metadata.name
           operator: NotIn
           values: [kube-system, kubeling-system]
-    matchConditions:
-      - name: no-policies
-        expression: request.resource.group != "policy.kcloudlabs.io"
   - name: validate-policies.policy.kcloudlabs.io
     admissionReviewVersions: [v1]
     clientConfig:
@@ -82,4 +81,9 @@ webhooks:
       - operations: [CREATE, UPDATE, DELETE]
         apiGroups: [policy.kcloudlabs.io]
         apiVersions: ["*"]
-        resources: [overridepolicies, clusteroverridepolicies, clustervalidatepolicies]
+        resources: [overridepolicies]
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: In
+          values: [kube-system, kubeling-system]

@@ -1,14 +1,20 @@
 """What every `Fetcher` promises."""
 
 import socket
+import ssl
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from attrs import evolve
 
-from kubeling import Fetch
+from kubeling import Fetch, Response
+from kubeling.adapters.http.certificates import loopback_tls
 from kubeling.adapters.http.fetcher import HttpFetcher
+from kubeling.adapters.http.site import Site
+from support.certificates import issued
 from support.fakes import PATIENCE
 from support.webhooks import SERVICE_NAME, Reply, WebhookServer, closed_port
 
@@ -176,3 +182,15 @@ def test_a_connection_that_the_server_has_closed_is_not_used_again(fetcher, serv
     for connection in server.connections.copy():
         socket.socket.shutdown(connection, socket.SHUT_RDWR)
     assert fetcher.fetch(get(server)).status == 200
+
+
+def test_a_client_certificate_is_shown_only_by_the_calls_that_have_it(fetcher):
+    pems, (tls, authority) = issued(time.time()), loopback_tls()
+    tls.load_verify_locations(cadata=pems.ca_crt.decode())
+    tls.verify_mode = ssl.CERT_REQUIRED
+    with Site(lambda _: Response(200), tls=tls) as site:
+        request = Fetch("GET", site.url, ca_bundle=authority)
+        identity = pems.ca_crt + pems.ca_key
+        assert fetcher.fetch(evolve(request, client_identity=identity)).status == 200
+        with pytest.raises(OSError, match=r"\w"):
+            fetcher.fetch(request)
