@@ -77,7 +77,10 @@ def real(replicas: int) -> float:
         try:
             command = [str(REAL_CLUSTER), "up", folder, "--controllers"]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            with kubeling.connect(Path(folder, "kubeconfig")) as client, client.watch("pods") as pods:
+            with (
+                kubeling.connect(Path(folder, "kubeconfig")) as client,
+                client.watch("pods") as pods,
+            ):
                 Thread(target=_mark_ready, args=(client, pods), daemon=True).start()
                 _timed_on(client, "warm-up", 1)
                 return _timed_on(client, "web", replicas)

@@ -31,8 +31,9 @@ def plan(
         pod = pod_from_template(owner, owner["spec"]["template"])
         writes = [pod_creation(pod)] * min(missing, BURST)
     elif missing < 0:
-        doomed = deletion_order(pods, related())[: min(-missing, BURST)]
-        writes = [pod_deletion(pod) for pod in doomed]
+        ranked, surplus = deletion_order(pods, related()), min(-missing, BURST)
+        # Told at once, since a Deployment may scale the set again before its next round.
+        writes = [*map(pod_deletion, ranked[:surplus]), *report(owner, ranked[surplus:], now)]
     return Plan(writes, next_available(pods, _min_ready(owner), now))
 
 
@@ -60,7 +61,7 @@ def _min_ready(owner: Object) -> int:
 
 
 def _conditions(conditions: list[Object], setback: Setback | None, now: float) -> list[Object]:
-    if setback is None:
+    if setback is None or setback.write.verb == "status":
         return without_condition(conditions, FAILURE)
     if find_condition(conditions, FAILURE):
         return conditions

@@ -11,7 +11,7 @@ from ...runtime.effects import Steps
 from ...runtime.kube import Kube
 from ...runtime.loop import controllers_of_kind
 from ...runtime.runtime import Runtime
-from .owned import Owned, carry_out
+from .owned import Owned, carry_out, finder
 
 _sets_of, _deployments_of = controllers_of_kind("ReplicaSet"), controllers_of_kind("Deployment")
 
@@ -25,7 +25,7 @@ def set_up(runtime: Runtime) -> None:
         if not (deployment := deployments.get(name)):
             return
         family = family_of(deployment, (yield from owned_sets.claim(kube, deployment)))
-        around = Surroundings(owned_pods.of, lambda other: bool(sets.get((name.namespace, other))))
+        around = Surroundings(owned_pods.of, finder(sets, deployment))
         planned = plan(family, around, now := kube.now())
         yield from carry_out(loop, kube, deployment, planned, partial(report, deployment, now))
 

@@ -6,7 +6,7 @@ from ....domain.json_types import Object
 from ...runtime.effects import Steps
 from ...runtime.kube import Kube
 from ...runtime.runtime import Runtime
-from .owned import Owned, perform
+from .owned import Owned, finder, perform
 
 
 class History(Owned):
@@ -22,7 +22,6 @@ class History(Owned):
         if revisions.is_recorded(owner, history):
             return history
         if not is_deleting(owner):
-            namespace = owner["metadata"]["namespace"]
-            step = revisions.record(owner, history, lambda name: self._cache.get((namespace, name)))
+            step = revisions.record(owner, history, finder(self._cache, owner))
             yield from perform(kube, owner, step)
         return None

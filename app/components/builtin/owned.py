@@ -41,6 +41,12 @@ def _is_alike(old: Object | None, new: Object) -> bool:
     return old is not None and _claimants(old) == _claimants(new)
 
 
+def finder(cache: Cache, owner: Object) -> Callable[[str], Object | None]:
+    """Looks a name up in the owner's namespace."""
+    namespace = owner["metadata"]["namespace"]
+    return lambda name: cache.get((namespace, name))
+
+
 class Owned:
     """The objects of a cache, as their owners see them."""
 

@@ -10,7 +10,7 @@ from ...runtime.effects import Steps
 from ...runtime.kube import Kube
 from ...runtime.runtime import Runtime
 from .history import History
-from .owned import Owned, carry_out
+from .owned import Owned, carry_out, finder
 
 
 def _without_ordinal(obj: Object) -> Name:
@@ -33,9 +33,8 @@ def set_up(runtime: Runtime) -> None:
         if not owner or not (history := (yield from revisions.up_to_date(kube, owner))):
             return
         own = by_ordinal((yield from members.claim(kube, owner, fits=partial(is_member, owner))))
-        rollout = Rollout(
-            owner, own, history, lambda claim: claims.get((name.namespace, claim)), kube.now()
-        )
+        find_claim, find_pod = finder(claims, owner), finder(pods, owner)
+        rollout = Rollout(owner, own, history, find_claim, find_pod, kube.now())
         yield from carry_out(loop, kube, owner, plan(rollout), lambda _: report(rollout))
 
     def wake_for_name(old: Object | None, new: Object | None) -> None:

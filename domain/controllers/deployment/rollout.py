@@ -22,7 +22,7 @@ class Surroundings(NamedTuple):
     """What is looked up only when a step needs it."""
 
     pods_of: Callable[[Object], Iterable[Object]]
-    is_taken: Callable[[str], bool]  # whether a ReplicaSet of the namespace has this name
+    find_set: Callable[[str], Object | None]  # among all of the namespace
 
 
 def plan(family: Family, around: Surroundings, now: float) -> Plan:
@@ -110,7 +110,7 @@ def _may_have_pods(replica_set: Object, around: Surroundings) -> bool:
 
 def _create(family: Family, around: Surroundings, now: float) -> list[Write]:
     deployment, new = family.deployment, history.new_set(family)
-    if around.is_taken(name_of(new)):
+    if around.find_set(name_of(new)):
         collisions = counted(deployment, "collisionCount") + 1
         return [Write("status", put(deployment, ("status", "collisionCount"), collisions))]
     failure = f'Failed to create new replica set "{name_of(new)}": {{error}}'

@@ -40,7 +40,9 @@ def first_size(family: Family) -> int:
 
 
 def _room(family: Family) -> int:
-    return max(family.max_pods - sum(map(size, family.sets)), 0)
+    """A set that was scaled down takes up room until it has deleted its pods."""
+    taken = sum(max(size(each), counted(each, "replicas")) for each in family.sets)
+    return max(family.max_pods - taken, 0)
 
 
 def _available(replica_set: Object) -> int:

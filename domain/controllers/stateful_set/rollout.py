@@ -2,7 +2,7 @@
 the highest down, then replace outdated ones from the highest down.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from attrs import frozen
@@ -32,6 +32,7 @@ class Rollout:
     pods: dict[int, Object]  # by ordinal, lowest first
     history: Sequence[Object]  # in order, so the last holds the owner's template
     find_claim: claims.FindClaim
+    find_pod: Callable[[str], Object | None]  # among all of the namespace
     now: float
 
     @property
@@ -122,7 +123,9 @@ def _create(rollout: Rollout, ordinal: int) -> Iterator[Write]:
         held_back = owner["status"].get("currentReplicas", 0) if rollout.is_rolling else 0
     revision = rollout.current if ordinal in ordinals(owner)[:held_back] else rollout.update
     pod = new_pod(owner, revision, ordinal)
-    if not claims.are_leaving(owner, pod, rollout.find_claim):
+    if not rollout.find_pod(name_of(pod)) and not claims.are_leaving(
+        owner, pod, rollout.find_claim
+    ):
         yield from claims.create_missing(owner, pod, rollout.find_claim)
         yield told(owner, Write("create", pod))
 
