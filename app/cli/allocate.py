@@ -11,7 +11,7 @@ from ...domain.allocation.settings import Settings, parse_settings
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError
 from .failure import BAD_INPUT, REFUSED, Failed
-from .serve import _on_stop_signals
+from .signals import on_stop_signals
 from .streams import write_output
 
 SUMMARY = "Give each namespace of a cluster its own UIDs and SELinux label."
@@ -90,7 +90,7 @@ def _allocate(api: KubeApi, settings: Settings, options: argparse.Namespace) -> 
     logging.basicConfig(format="kubeling: %(message)s")
     logger().setLevel(logging.INFO)
     stop: SimpleQueue[int] = SimpleQueue()
-    _on_stop_signals(stop.put)
+    on_stop_signals(stop.put)
     address = options.host, options.port
     with allocating(api, settings, election, address, lambda: stop.put(0)) as url:
         write_output(f"Health checks and metrics are at {url}\n")

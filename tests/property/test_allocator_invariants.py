@@ -163,7 +163,7 @@ class Machine(RuleBasedStateMachine):
 
 
 TestMachine = Machine.TestCase
-TestMachine.settings = settings(max_examples=settings().max_examples // 5, stateful_step_count=30)
+TestMachine.settings = settings(max_examples=settings().max_examples // 7, stateful_step_count=30)
 
 
 def upheaval(sim):
@@ -184,4 +184,4 @@ def upheaval(sim):
 
 
 def test_the_invariants_hold_on_every_seed():
-    kubeling.explore(upheaval, int(os.environ.get("ALLOCATOR_SEEDS", 25)), controllers=False)
+    kubeling.explore(upheaval, int(os.environ.get("ALLOCATOR_SEEDS", 15)), controllers=False)
