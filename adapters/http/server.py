@@ -5,15 +5,14 @@ import math
 import os
 import shutil
 import tempfile
-import threading
 import weakref
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
 
 from ...ports.kube_api import Headers, KubeApi
 from .certificates import loopback_tls
+from .holder import Holder
 from .kubeconfig import new_token, write_kubeconfig
 from .site import Site
 
@@ -24,7 +23,7 @@ def _no_other_token(token: str) -> bool:
     return False
 
 
-class LoopbackServer:
+class LoopbackServer(Holder):
     """Listens from the moment it is built until it is closed.
 
     `token` is the administrator's and never reaches `api`. Another bearer token is passed on if
@@ -44,8 +43,8 @@ class LoopbackServer:
         accepts_token: Callable[[str], bool] = _no_other_token,
         on_close: Callable[["LoopbackServer"], object] = lambda _: None,
     ) -> None:
+        super().__init__()
         self._accepts_token = accepts_token
-        self._lock = threading.Lock()
         self.token = new_token()
         tls, authority = loopback_tls()
         site = Site(
@@ -68,21 +67,6 @@ class LoopbackServer:
             write_kubeconfig(self.kubeconfig, url=self.url, authority=authority, token=self.token)
             resources.callback(on_close, self)
             self._resources = resources.pop_all()
-
-    def close(self) -> None:
-        """Stop listening, end every watch and hang up. Safe from any thread, any number of times.
-
-        A thread that is stuck in admission code is not waited for; it ends when that code does.
-        """
-        with self._lock:
-            resources = self._resources.pop_all()
-        resources.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.url}>"

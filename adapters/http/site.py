@@ -10,16 +10,16 @@ import ssl
 import threading
 import time
 from contextlib import ExitStack
-from typing import Self
 
 from ...ports.kube_api import Headers
 from .connection import Authenticate, Connection, Handler, Terms
+from .holder import Holder
 
 _ABORT_SECONDS = 1.0
 _ACCEPT_RETRY_SECONDS = 0.05
 
 
-class Site:
+class Site(Holder):
     """Listens from the moment it is built until it is closed.
 
     An empty `host` is every address, and port 0 is a free one. A reply with a `stream` is sent
@@ -28,6 +28,7 @@ class Site:
     `authenticate` sees a request's headers before its body is read, and gives those to pass on,
     or None for 401. A connection may rest for `idle` seconds between requests; the default
     outlasts the 90 s of Go's clients, so that they hang up first and lose no request to it.
+    On `close`, the calls under way get `grace` seconds to finish.
 
     Raises an `OSError` that says why if the address cannot be had.
     """
@@ -44,11 +45,11 @@ class Site:
         grace: float = 10.0,
         authenticate: Authenticate = Headers,
     ) -> None:
+        super().__init__()
         self._terms = Terms(handler, authenticate, max_body, idle)
         self._tls = tls
         self._grace = grace
         self._connections: dict[threading.Thread, Connection] = {}
-        self._lock = threading.Lock()
         with ExitStack() as resources:
             self._listener = resources.enter_context(_listen(host, port))
             bound, port = self._listener.getsockname()[:2]
@@ -65,21 +66,6 @@ class Site:
     def drain(self) -> None:
         """Go on serving, but end each connection after its next answer, so that clients move on."""
         self._terms.keep_alive = False
-
-    def close(self) -> None:
-        """Stop listening, end every stream, and give the calls under way `grace` seconds.
-
-        Safe from any thread, any number of times. A handler that is stuck is not waited for.
-        """
-        with self._lock:
-            resources = self._resources.pop_all()
-        resources.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _start_accepting(self, resources: ExitStack) -> None:
         # Closing a listener wakes `accept` on some systems only; a pair of sockets does on all.

@@ -33,10 +33,18 @@ class Settings(NamedTuple):
     impersonation: tuple[tuple[str, str], ...] = ()
 
 
-def load_settings(kubeconfig: str | None, context: str | None) -> Settings:
-    """Raises `OSError` for a file that cannot be read, and `ValueError` for one that is wrong."""
+def load_settings(
+    kubeconfig: str | None, context: str | None, *, pod_first: bool = False
+) -> Settings:
+    """Raises `OSError` for a file that cannot be read, and `ValueError` for one that is wrong.
+
+    With `pod_first`, the account of the pod that this runs in goes before `~/.kube/config`.
+    """
+    in_pod = bool(os.environ.get(incluster_config.SERVICE_HOST_ENV_NAME))
     paths = _default_paths() if kubeconfig is None else [Path(kubeconfig).expanduser()]
-    if not paths and (context or not os.environ.get(incluster_config.SERVICE_HOST_ENV_NAME)):
+    if pod_first and in_pod and kubeconfig is None and not os.environ.get("KUBECONFIG"):
+        paths = []
+    if not paths and (context or not in_pod):
         why = "no kubeconfig: KUBECONFIG is not set and ~/.kube/config does not exist"
         raise FileNotFoundError(errno.ENOENT, why)
     source = os.pathsep.join(map(str, paths)) or "the pod's service account"

@@ -83,7 +83,7 @@ def serving(options: Options, on_failure: Callable[[str], object]) -> Iterator[N
 
 
 def _equipment(options: Options, opened: ExitStack) -> Equipment:
-    settings = load_settings(options.kubeconfig, None)
+    settings = load_settings(options.kubeconfig, None, pod_first=True)
     remote = opened.enter_context(closing(RemoteApi(settings)))
     fetcher = opened.enter_context(closing(HttpFetcher()))
     allowance = Allowance(options.qps, options.burst)
