@@ -61,12 +61,12 @@ class World:
         seen += (self.holders[name] for name in self.known)
         if request.name in self.holders or any(ids(block) & ids(each) for each in seen):
             self.violations.append(f"{request.name} got {block} beside {self.holders}")
-        if not self._recorded() >> (min(ids(block)) - FIRST) // SIZE & 1:
+        if not self.recorded() >> (min(ids(block)) - FIRST) // SIZE & 1:
             self.violations.append(f"{request.name} got {block} before it was recorded")
         self.holders[request.name] = block
         self.known.add(request.name)
 
-    def _recorded(self):
+    def recorded(self):
         return int.from_bytes(b64decode(self.sim.get("rangeallocation", "scc-uid")["data"]))
 
     def create(self, name, first_id=None):
@@ -111,7 +111,7 @@ class World:
         self.check()
         assert None not in blocks(self.sim).values()
         held = {(id_ - FIRST) // SIZE for block in self.holders.values() for id_ in ids(block)}
-        recorded = self._recorded()
+        recorded = self.recorded()
         assert [offset for offset in held if offset < BLOCKS and not recorded >> offset & 1] == []
 
 
@@ -185,3 +185,17 @@ def upheaval(sim):
 
 def test_the_invariants_hold_on_every_seed():
     kubeling.explore(upheaval, int(os.environ.get("ALLOCATOR_SEEDS", 15)), controllers=False)
+
+
+def restore_onto_the_block_in_flight(sim):
+    world = World(sim)
+    sim.settle()
+    world.create("a")
+    while not world.recorded():
+        world.run(1)
+    world.create("b", FIRST)
+    world.finish()
+
+
+def test_a_restore_that_is_seen_between_the_two_writes_keeps_its_block():
+    kubeling.explore(restore_onto_the_block_in_flight, 10, controllers=False)
