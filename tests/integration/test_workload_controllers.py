@@ -245,6 +245,14 @@ def test_workloads_at_rest_make_no_call_all_day(sim):
     assert sim.trace(about="/apis/apps/") == before
 
 
+@pytest.mark.parametrize("kind", ROLLING)
+def test_a_deletion_that_conflicts_is_tried_again(sim, kind):
+    run(sim, three(kind))
+    sim.install(kubeling.Fault("conflict", verbs="delete", callers="*set-controller", times=3))
+    change(sim, kind, template=SECOND)
+    assert images(sim) == ["app:2"] * 3
+
+
 FAULTS = ["conflict", "throttle", "error", "lost-reply", "stale-cache", "dropped-watch", "restart"]
 CLAIMING = {
     "volumeClaimTemplates": [CLAIM],

@@ -146,7 +146,7 @@ def perform(
         try:
             written = yield _call(kube, write)
         except ApiError as error:
-            if write.verb == "delete" and error.code in (404, 409):  # It is gone already.
+            if write.verb == "delete" and error.code == 404:
                 continue
             if _is_namespace_ending(error):
                 return

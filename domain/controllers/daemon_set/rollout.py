@@ -162,7 +162,7 @@ def _replace(rollout: Rollout) -> list[Write]:
         if post.may_start or post.pods:
             down += not any(map(rollout.is_available, new + old))
         broken += [pod for pod in old if not rollout.is_available(pod)]
-        working += filter(rollout.is_available, old)
+        working += [pod for pod in old if rollout.is_available(pod)]
     doomed = broken + working[: max(rollout.max_unavailable - down, 0)]
     return [pod_deletion(pod) for pod in doomed]
 
