@@ -56,7 +56,7 @@ class Rollout:
         return is_available(pod, self.min_ready, self.now)
 
     def is_updated(self, pod: Object) -> bool:
-        return not self.version.items().isdisjoint(labels_of(pod).items())
+        return _has_version(pod, self.version)
 
     def new_and_old(self, post: Post) -> tuple[list[Object], list[Object]]:
         active = [pod for pod in post.pods if is_active(pod)]
@@ -67,6 +67,10 @@ class Rollout:
         return pod_creation(new_pod(self.owner, self.version, post.node))
 
 
+def _has_version(pod: Object, version: dict[str, str]) -> bool:
+    return not version.items().isdisjoint(labels_of(pod).items())
+
+
 def survey(
     owner: Object,
     nodes: Iterable[Object],
@@ -74,8 +78,15 @@ def survey(
     history: Sequence[Object],
     now: float,
 ) -> Rollout:
+    version = version_labels(owner, history[-1])
+
+    def seniority(pod: Object) -> tuple[bool, str, bool, str]:
+        """Ages are in whole seconds, so the template must tell a pod from its replacement."""
+        created, name = by_age(pod)
+        return "nodeName" not in pod["spec"], created, _has_version(pod, version), name
+
     by_node: dict[str, list[Object]] = defaultdict(list)
-    for pod in sorted(pods, key=lambda pod: ("nodeName" not in pod["spec"], by_age(pod))):
+    for pod in sorted(pods, key=seniority):
         if (node := node_of(pod)) and not (is_finished(pod) and is_deleting(pod)):
             by_node[node].append(pod)
     spec = daemon_spec(owner)
@@ -86,7 +97,6 @@ def survey(
     # Those that were placed are for the collector of pods to delete.
     strays = [pod for left in by_node.values() for pod in left if "nodeName" not in pod["spec"]]
     surge, unavailable = _limits(owner, sum(post.may_start for post in posts))
-    version = version_labels(owner, history[-1])
     return Rollout(owner, posts, strays, history, version, surge, unavailable, now)
 
 
