@@ -139,7 +139,12 @@
       only: []
     - request: GET /apis/apps/v1/namespaces/$ns/deployments/web
       until: {body.status.replicas: 2}
-      only: [status]
+      only:
+        - status.updatedReplicas
+        - status.availableReplicas
+        - status.unavailableReplicas
+        - status.conditions[type=Available]
+        - status.conditions[type=Progressing].status
     - *sets
     - *pending-pod
     - *make-ready
