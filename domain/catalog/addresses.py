@@ -41,7 +41,7 @@ def locate(
     if schema is None or not all(below):
         return Failure(status.NO_SUCH_PATH)
     served = whole.resources[schema["id"]]
-    namespace, name, *beyond = [*([] if served.namespaced else [None]), *below, None, None]
+    namespace, name, *beyond = [*below, "", ""] if served.namespaced else ["", *below, ""]
     if any(beyond):
         return Failure(status.NO_SUCH_PATH)
     for part in below:
@@ -52,5 +52,5 @@ def locate(
     own = view.by_gvr(group, version, plural)
     if own is None or method not in own["resourceMethods" if name else "collectionMethods"]:
         why = f"the view of the user {quote(user)} does not offer {method} here"
-        return Failure(status.forbidden(Subject(group, plural), name or "", why))
-    return Success(Address(served, own, namespace, name))
+        return Failure(status.forbidden(Subject(group, plural), name, why))
+    return Success(Address(served, own, namespace or None, name or None))
