@@ -24,11 +24,19 @@ e2e: .venv/.with-test .venv/.with-e2e
 bench: .venv/.base
 	$(BIN)/python benchmarks/race.py
 	$(BIN)/python benchmarks/opening.py
+	$(BIN)/python benchmarks/fork.py
+	$(BIN)/python benchmarks/rollout.py
+	$(BIN)/python benchmarks/allocation.py
+	$(BIN)/python benchmarks/catalog.py
+	$(BIN)/python benchmarks/policies.py
+	$(BIN)/python benchmarks/webhook.py
 
 digests: .venv/.base
 	folder=$$(mktemp -d) && trap 'tools/real-cluster down $$folder; rm -r $$folder' EXIT && \
 	$(BIN)/python tools/derive_digests.py "$$(tools/real-cluster up $$folder)" \
 		"$$(tools/real-cluster tools)/kube-apiserver" adapters/file/digests
+	layout=$$($(BIN)/python tools/derive_template_layout.py "$$(tools/real-cluster tools)/kube-apiserver") && \
+	printf '%s\n' "$$layout" >domain/controllers/template_layout.py
 
 clean:
 	rm -rf .venv dist .mypy_cache .ruff_cache .pytest_cache .import_linter_cache .hypothesis

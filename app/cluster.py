@@ -261,7 +261,7 @@ class Cluster(Client):
         journal = self._files or journal
         try:
             supplies = clock or SystemClock(), entropy or SystemEntropy()
-            plane = Plane(PACKAGED, *supplies, max_body, journal, base and base._plane)
+            plane = Plane(PACKAGED, *supplies, max_body, journal, base._plane if base else None)
             plane.pace, plane.has_controllers = self._new_pace(clock, entropy), controllers
             if is_disguised:
                 load_part("disguise").disguise(plane.catalog, reported_version, without)
