@@ -30,10 +30,15 @@ def _methods(cls):
                 yield _spelled(f"{cls.__name__}.{name}", member)
 
 
+def _takes_nothing_of_its_own(value):
+    is_plain_exception = inspect.isclass(value) and inspect.ismethoddescriptor(value.__init__)
+    return is_plain_exception or getattr(value, "_is_protocol", False)
+
+
 def signatures():
     for name in sorted(kubeling.__all__):
         value = getattr(kubeling, name)
-        yield name if getattr(value, "_is_protocol", False) else _spelled(name, value)
+        yield name if _takes_nothing_of_its_own(value) else _spelled(name, value)
         if inspect.isclass(value):
             yield from sorted(_methods(value))
     for cls in RETURNED:
