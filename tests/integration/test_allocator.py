@@ -1,6 +1,5 @@
 """`UidAllocator`, mostly on simulated time."""
 
-import re
 from base64 import b64decode
 
 import pytest
@@ -22,7 +21,6 @@ from support.allocation import (
     vectors,
 )
 from support.objects import namespace
-from support.serving import PROJECT
 
 RANGE = "5000-5399/100"
 HOURS = 3600
@@ -327,11 +325,3 @@ def test_replicas_with_a_lease_take_over_from_each_other(sim):
 def test_without_a_lease_it_holds_no_election_and_stops_when_told(sim):
     start(sim).stop()
     assert (sim.list("leases"), add(sim, "a")) == ([], None)
-
-
-def test_the_example_in_the_manual_runs():
-    manual = (PROJECT / "docs" / "allocation.md").read_text()
-    [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
-    names = {}
-    exec(example, names)
-    assert annotations(names["shop"])[MCS].startswith("s0:")

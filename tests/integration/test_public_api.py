@@ -13,11 +13,26 @@ from support.serving import PROJECT
 from support.signatures import signatures
 
 PAGES = [PROJECT / "README.md", *sorted(PROJECT.glob("docs/*.md"))]
+EXAMPLES = [
+    pytest.param(example, id=f"{page.name}-{number}")
+    for page in PAGES
+    if page.name != "testing.md"  # Its examples are one file of tests: see test_pytest_plugin.py.
+    for number, example in enumerate(re.findall(r"```python\n(.*?)```", page.read_text(), re.S))
+]
 
 
-def python(program):
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def python(program, folder=PROJECT):
     done = subprocess.run(
-        [sys.executable, "-c", program], cwd=PROJECT, capture_output=True, text=True
+        [sys.executable, "-c", program], cwd=folder, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -34,18 +49,24 @@ def test_the_reference_names_every_export_and_every_method_of_a_cluster():
     assert [n for n in [*kubeling.__all__, *methods] if not re.search(rf"`{n}\b", reference)] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_examples_run(page):
-    examples = re.findall(r"```python\n(.*?)```", (PROJECT / page).read_text(), re.DOTALL)
-    assert examples
-    for example in examples:
-        python(example)
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_the_examples_run(example, cluster, tmp_path):
+    (tmp_path / "examples").symlink_to(PROJECT / "examples")
+    cluster.serve(kubeconfig=tmp_path / "kubeconfig")  # stands for the reader's real cluster
+    python(example, tmp_path)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page))
+    targets = [(page.parent / (path or page.name), anchor) for path, anchor in links]
+    assert [path for path, _ in targets if not path.exists()] == []
+    assert [anchor for path, anchor in targets if anchor and anchor not in anchors(path)] == []
+
+
+def test_the_front_page_leads_to_every_other():
+    front, *others = PAGES
+    assert [page.name for page in others if f"(docs/{page.name})" not in prose(front)] == []
 
 
 def test_a_cluster_starts_and_takes_a_deployment_with_no_heavy_import_and_no_thread():
