@@ -138,7 +138,7 @@ class _Gate:
         request = reviews.request_of(asked).unwrap()
         judgement = (self._for_policies if is_policy else self._reviewer).judge(phase, request)
         if judgement.refusal:
-            webhook = registration.webhook_name(phase, for_policies=is_policy)
+            webhook = registration.webhook_name(phase, request.namespace)
             raise Refused(denial(webhook, reviews.status_of(judgement.refusal)))
         return None if same(judgement.object, request.subject) else judgement
 

@@ -10,8 +10,9 @@ _EXEMPT_NAMESPACES = ("kube-system", "kubeling-system")
 _EXEMPT_GROUP = "admissionregistration.k8s.io"
 
 
-def webhook_name(phase: str, *, for_policies: bool) -> str:
-    return f"{phase}-policies.{GROUP}" if for_policies else f"{phase}.{GROUP}"
+def webhook_name(phase: str, namespace: str) -> str:
+    """The second of each pair takes the policies in the namespaces that the first leaves out."""
+    return f"{phase}-policies.{GROUP}" if namespace in _EXEMPT_NAMESPACES else f"{phase}.{GROUP}"
 
 
 def is_sent(request: Object, object_selector: LabelSelector) -> bool:

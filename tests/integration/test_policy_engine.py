@@ -8,7 +8,6 @@ import yaml
 
 import kubeling
 from kubeling.domain.policy.definitions import definitions
-from kubeling.domain.policy.registration import webhook_name
 from support.objects import ask, config_map, deployment, namespace, widget, widget_definition
 from support.policies import (
     API_VERSION,
@@ -79,13 +78,11 @@ def test_the_shipped_definitions_are_those_that_the_engine_installs():
     assert list(yaml.load_all(shipped, yaml.CSafeLoader)) == definitions()
 
 
-def test_refusals_name_the_webhooks_that_are_shipped():
-    shipped = yaml.safe_load_all((PROJECT / "deploy/webhook/3-registration.yaml").read_text())
-    assert [webhook["name"] for each in shipped for webhook in each["webhooks"]] == [
-        webhook_name(phase, for_policies=for_policies)
-        for phase in ("mutate", "validate")
-        for for_policies in (False, True)
-    ]
+@pytest.mark.parametrize(("home", "position"), [(None, 0), ("default", 0), ("kube-system", 1)])
+def test_a_refusal_names_the_shipped_webhook_that_would_get_the_request(policed, home, position):
+    _, shipped = yaml.safe_load_all((PROJECT / "deploy/webhook/3-registration.yaml").read_text())
+    error = refusal(policed.create, override(patch("copy", "/a"), namespace=home))
+    assert f'webhook "{shipped["webhooks"][position]["name"]}" denied' in str(error)
 
 
 def test_a_policy_acts_on_the_very_next_request(policed):
