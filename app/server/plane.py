@@ -1,6 +1,7 @@
 """The state of one cluster, as the parts of the server share it."""
 
 from collections.abc import Callable
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -31,6 +32,7 @@ T = TypeVar("T")
 MAX_BODY = 3 * 1024 * 1024
 
 
+@cache
 def load_part(module: str) -> Any:
     """A module of this package that most requests never need."""
     return import_module(f".{module}", __package__)

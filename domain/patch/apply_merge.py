@@ -1,6 +1,7 @@
 """The value side of server-side apply: check a configuration, merge it in, drop what it let go."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from ..json_types import Json
 from ..objects.wording import go_value, show
@@ -9,6 +10,7 @@ from .field_set import FieldSet, describe, is_member
 from .fields import Unkeyed, group_items, is_granular, item_step
 
 _SCALAR_TYPES: dict[str, tuple[type, ...]] = {
+    "": (),
     "string": (str,),
     "numeric": (int, float),
     "boolean": (bool,),
@@ -20,7 +22,7 @@ _GO_TYPES = {str: "string", bool: "bool", dict: "map[string]interface {}", list:
 
 def misfits(shape: Shape, value: Json, path: tuple[str, ...] = ()) -> Iterator[str]:
     """Where a configuration breaks its shape."""
-    if value is None or type(value) in _SCALAR_TYPES.get(shape.scalar, ()):
+    if value is None or type(value) in _SCALAR_TYPES[shape.scalar]:
         return
     if type(value) is dict and shape.fields is not None:
         for key, item in value.items():
@@ -28,7 +30,7 @@ def misfits(shape: Shape, value: Json, path: tuple[str, ...] = ()) -> Iterator[s
             if child is None:
                 yield f"{describe(path)}.{key}: field not declared in schema"
                 return
-            if type(item) is not str or child.scalar != "string":
+            if type(item) not in _SCALAR_TYPES[child.scalar]:
                 yield from misfits(child, item, (*path, "f:" + key))
     elif type(value) is list and shape.items is not None:
         yield from _list_misfits(shape, value, path)
@@ -69,16 +71,20 @@ def merge(shape: Shape, live: Json, config: Json) -> Json:
         return _merge_lists(shape, live, config)
     merged = live | config
     for key, item in config.items():
-        if type(live.get(key)) in (dict, list):
-            merged[key] = merge(shape.child(key) or UNDECLARED, live[key], item)
+        if type(present := live.get(key)) is dict or type(present) is list:
+            merged[key] = merge(shape.child(key) or UNDECLARED, present, item)
     return merged
 
 
 def _merge_lists(shape: Shape, live: list[Json], config: list[Json]) -> list[Json]:
     """Stated items keep the configuration's order; the others stay among their neighbours."""
     stated = {item_step(shape, item): item for item in config}
+    steps = [item_step(shape, item) for item in live]
+    item_shape = shape.items or UNDECLARED
+    if steps == list(stated):  # as when a configuration is applied again
+        return list(map(partial(merge, item_shape), live, stated.values()))
     existing = group_items(shape, live)
-    remaining = iter([(item_step(shape, item), item) for item in live])
+    remaining = zip(steps, live, strict=True)
     shared = iter([step for step in stated if step in existing])
     merged: list[Json] = []
 
@@ -92,7 +98,7 @@ def _merge_lists(shape: Shape, live: list[Json], config: list[Json]) -> list[Jso
     pass_over_others_up_to(next(shared, None))
     for step, item in stated.items():
         twins = existing.get(step, [])
-        merged.append(merge(shape.items or UNDECLARED, twins[0], item) if len(twins) == 1 else item)
+        merged.append(merge(item_shape, twins[0], item) if len(twins) == 1 else item)
         if twins:
             pass_over_others_up_to(next(shared, None))
     return merged

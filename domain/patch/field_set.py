@@ -20,7 +20,7 @@ _ORDER = "fkvi"
 
 
 def step_of(prefix: str, value: Json) -> str:
-    return prefix + escape_markup(orjson.dumps(value, option=orjson.OPT_SORT_KEYS).decode())
+    return prefix + escape_markup(orjson.dumps(value, None, orjson.OPT_SORT_KEYS).decode())
 
 
 def of_paths(paths: Iterable[Iterable[str]]) -> FieldSet:
@@ -67,10 +67,9 @@ def intersection(left: FieldSet, right: FieldSet) -> FieldSet:
 
 
 def difference(left: FieldSet, right: FieldSet) -> FieldSet:
-    result = dict(left)
+    result = left.copy()
     for step, theirs in right.items():
-        ours = result.pop(step, None)
-        if ours is not None and (ours or theirs):
+        if step in result and ((ours := result.pop(step)) or theirs):
             _keep(result, step, difference(ours or _SELF, theirs or _SELF))
     return result
 

@@ -24,11 +24,10 @@ def item_step(shape: Shape, item: Json) -> str:
     if type(item) is not dict:
         what = "a null element" if item is None else "non-map elements"
         raise Unkeyed(f"associative list with keys may not have {what}")
-    key = {
-        name: item.get(name, default)
-        for name, default in shape.keys.items()
-        if default is not None or name in item
-    }
+    key = {}
+    for name, default in shape.keys.items():
+        if default is not None or name in item:
+            key[name] = item.get(name, default)
     if not key:
         names = " ".join(f'"{name}"' for name in shape.keys)
         raise Unkeyed(
@@ -56,33 +55,37 @@ def group_items(shape: Shape, items: list[Json]) -> dict[str, list[Json]]:
 def stated_fields(shape: Shape, value: Json) -> FieldSet:
     """The fields that an applied configuration comes to own."""
     stated: FieldSet = {}
-    if not is_granular(shape, value):
-        return stated
-    if type(value) is list:
-        for step, (item, *others) in group_items(shape, value).items():
-            below = {} if others else stated_fields(shape.items or UNDECLARED, item)
+    if type(value) is list and shape.keys is not None:
+        for item in value:
+            step = item_step(shape, item)
+            below = {} if step in stated else stated_fields(shape.items or UNDECLARED, item)
             stated[step] = {".": {}, **below} if below else {}
-        return stated
-    for key, item in value.items():
-        child = shape.child(key) or UNDECLARED
-        below, declared = stated_fields(child, item), key in (shape.fields or ())
-        if below:
-            stated[f"f:{key}"] = below if declared else {".": {}, **below}
-        elif not declared or item == {} or not is_granular(child, item):
-            stated[f"f:{key}"] = {}
+    elif type(value) is dict and shape.fields is not None and not shape.atomic:
+        for key, item in value.items():
+            if type(item) is not dict and type(item) is not list:
+                stated["f:" + key] = {}
+                continue
+            declared = shape.fields.get(key)
+            child = declared or shape.values or UNDECLARED
+            if below := stated_fields(child, item):
+                stated["f:" + key] = below if declared else {".": {}, **below}
+            elif not declared or item == {} or not is_granular(child, item):
+                stated["f:" + key] = {}
     return stated
 
 
 def _subtree(shape: Shape, value: Json) -> FieldSet:
     """The children of a step that was added or removed whole."""
     if type(value) is dict:
-        fields, others = shape.fields, shape.values or UNDECLARED
+        fields = shape.fields
         if not value or shape.atomic or fields is None:
             return {}
         below: FieldSet = {".": {}}
         for key, item in value.items():
-            nested = type(item) is dict or type(item) is list
-            below["f:" + key] = _subtree(fields.get(key, others), item) if nested else {}
+            if type(item) is str:
+                below["f:" + key] = {}
+            else:
+                below["f:" + key] = _subtree(fields.get(key) or shape.values or UNDECLARED, item)
         return below
     if type(value) is list and shape.items is None:
         raise Unkeyed("expected no list")
@@ -103,23 +106,29 @@ class Changes(NamedTuple):
 def compare(shape: Shape, old: Json, new: Json) -> Changes:
     """How two granular values differ. Raises `Unkeyed` if a list breaks its shape."""
     changes = Changes({}, {})
+    _compare(shape, old, new, *changes)
+    return changes
+
+
+def _compare(shape: Shape, old: Json, new: Json, written: FieldSet, removed: FieldSet) -> None:
     if type(old) is list or type(new) is list:
-        _compare_lists(shape, old or [], new or [], changes)
-        return changes
+        _compare_lists(shape, old or [], new or [], written, removed)
+        return
     old, new = old or {}, new or {}
     fields, others = shape.fields or {}, shape.values or UNDECLARED
     for key, item in new.items():
         if key not in old:
-            changes.written["f:" + key] = _subtree(fields.get(key, others), item)
-        elif type(item) is not type(old[key]) or not same(item, old[key]):
-            _compare_step(fields.get(key, others), "f:" + key, old[key], item, changes)
-    for key, item in old.items():
+            written["f:" + key] = _subtree(fields.get(key, others), item)
+        elif item is not (was := old[key]) and not (type(item) is type(was) and same(item, was)):
+            _compare_step(fields.get(key, others), "f:" + key, was, item, written, removed)
+    for key in old:
         if key not in new:
-            changes.removed["f:" + key] = _subtree(fields.get(key, others), item)
-    return changes
+            removed["f:" + key] = _subtree(fields.get(key, others), old[key])
 
 
-def _compare_lists(shape: Shape, old: list[Json], new: list[Json], changes: Changes) -> None:
+def _compare_lists(
+    shape: Shape, old: list[Json], new: list[Json], written: FieldSet, removed: FieldSet
+) -> None:
     item_shape = shape.items or UNDECLARED
     before, after = group_items(shape, old), group_items(shape, new)
     for step in before | after:
@@ -127,25 +136,28 @@ def _compare_lists(shape: Shape, old: list[Json], new: list[Json], changes: Chan
         if same(was, now):
             continue
         if len(was) == len(now) == 1:
-            _compare_step(item_shape, step, was[0], now[0], changes)
+            _compare_step(item_shape, step, was[0], now[0], written, removed)
             continue
         if now:
-            changes.written[step] = _subtree(item_shape, now[0]) if len(now) == 1 else {}
+            written[step] = _subtree(item_shape, now[0]) if len(now) == 1 else {}
         if was and not (len(was) > 1 and len(now) > 1):
-            changes.removed[step] = _subtree(item_shape, was[0]) if len(was) == 1 else {}
+            removed[step] = _subtree(item_shape, was[0]) if len(was) == 1 else {}
 
 
-def _compare_step(shape: Shape, step: str, old: Json, new: Json, changes: Changes) -> None:
+def _compare_step(
+    shape: Shape, step: str, old: Json, new: Json, written: FieldSet, removed: FieldSet
+) -> None:
     was_granular, is_now_granular = is_granular(shape, old), is_granular(shape, new)
     both = (was_granular or old is None) and (is_now_granular or new is None)
     if not both or not (old or new):
-        changes.written[step] = {}
+        written[step] = {}
     if not (was_granular or is_now_granular):
         return
-    written, removed = compare(
-        shape, old if was_granular else None, new if is_now_granular else None
-    )
-    if written:
-        changes.written[step] = written if both else {".": {}, **written}
-    if removed:
-        changes.removed[step] = removed
+    written_below: FieldSet = {}
+    removed_below: FieldSet = {}
+    old, new = old if was_granular else None, new if is_now_granular else None
+    _compare(shape, old, new, written_below, removed_below)
+    if written_below:
+        written[step] = written_below if both else {".": {}, **written_below}
+    if removed_below:
+        removed[step] = removed_below

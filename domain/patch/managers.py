@@ -6,8 +6,6 @@ A write takes the fields that it changes from all other managers, and a removed 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from attrs import frozen
-
 from ..json_types import Json, Object
 from ..objects.paths import with_metadata, without
 from ..objects.wording import quote
@@ -55,8 +53,7 @@ class Holding(NamedTuple):
 Ledger: TypeAlias = dict[Manager, Holding]
 
 
-@frozen
-class Writer:
+class Writer(NamedTuple):
     """One write, as ownership sees it."""
 
     name: str
@@ -103,19 +100,14 @@ def checked_entries(entries: Iterable[Object]) -> list[Object] | None:
     return checked
 
 
-def with_ledger(obj: Object, ledger: Ledger) -> Object:
-    def order(pair: tuple[Manager, Holding]) -> tuple[str, ...]:
-        manager, held = pair
-        return (
-            manager.operation,
-            held.time or "",
-            manager.name,
-            held.api_version,
-            manager.subresource,
-        )
+def _entry_order(pair: tuple[Manager, Holding]) -> tuple[str, ...]:
+    manager, held = pair
+    return manager.operation, held.time or "", manager.name, held.api_version, manager.subresource
 
+
+def with_ledger(obj: Object, ledger: Ledger) -> Object:
     entries = []
-    for manager, held in sorted(ledger.items(), key=order):
+    for manager, held in sorted(ledger.items(), key=_entry_order):
         entry = {
             "manager": manager.name,
             "operation": manager.operation,
@@ -130,21 +122,22 @@ def with_ledger(obj: Object, ledger: Ledger) -> Object:
     return with_metadata(obj, managedFields=entries or None)
 
 
+def _changes(writer: Writer, shape: Shape, before: Object, after: Object) -> Changes:
+    written, removed = compare(shape, before, after)
+    return Changes(writer.ownable(written), without_subtrees(removed, writer.unowned))
+
+
 def changes_by_version(writer: Writer, live: Object, new: Object) -> Callable[[str], Changes]:
     """What a write changed, as a manager of any version sees it."""
     live, new = with_metadata(live, managedFields=None), with_metadata(new, managedFields=None)
 
-    def changes(shape: Shape, before: Object, after: Object) -> Changes:
-        written, removed = compare(shape, before, after)
-        return Changes(writer.ownable(written), without_subtrees(removed, writer.unowned))
-
-    known = {writer.api_version: changes(writer.shape, live, new)}
+    known = {writer.api_version: _changes(writer, writer.shape, live, new)}
 
     def in_version(api_version: str) -> Changes:
         if api_version not in known:
             layout = writer.other_layout(api_version)
             known[api_version] = (
-                changes(layout[0], layout[1](live), layout[1](new))
+                _changes(writer, layout[0], layout[1](live), layout[1](new))
                 if layout
                 else known[writer.api_version]
             )
@@ -159,7 +152,8 @@ def after_losses(writer: Writer, ledger: Ledger, changes: Callable[[str], Change
     for who, held in ledger.items():
         if held.api_version.rpartition("/")[0] == group:
             written, removed = changes(held.api_version)
-            left[who] = held._replace(fields=difference(difference(held.fields, written), removed))
+            fields = difference(difference(held.fields, written), removed)
+            left[who] = Holding(fields, held.api_version, held.time)
     return left
 
 
@@ -211,7 +205,8 @@ def track_update(
             ledger = ledger_of({"metadata": {"managedFields": given}})
     if not ledger and "uid" in live["metadata"]:
         return with_ledger(new, {})
-    sent = restored(new, [e for e in erased if e.counts_as_a_change(writer.shape, new)])
+    counted = erased and [each for each in erased if each.counts_as_a_change(writer.shape, new)]
+    sent = restored(new, counted) if counted else new
     try:
         return with_ledger(new, record_update(writer, ledger, live, sent, writer.name))
     except Unkeyed:

@@ -10,6 +10,7 @@ from kubeling.ports.kube_api import Headers
 
 # Users meet these as results, and never construct them.
 RETURNED = (Handle, Headers, LoopbackServer, Watch)
+_PARENTS = {kubeling.Cluster: kubeling.Client, kubeling.Simulation: kubeling.Cluster}
 
 
 def _spelled(name, function):
@@ -20,10 +21,8 @@ def _spelled(name, function):
 
 def _methods(cls):
     for base in reversed(cls.__mro__):
-        exported_elsewhere = base is not cls and issubclass(kubeling.Client, base)
-        if not base.__module__.startswith("kubeling") or (
-            cls is kubeling.Cluster and exported_elsewhere
-        ):
+        parent = _PARENTS.get(cls, object)
+        if not base.__module__.startswith("kubeling") or issubclass(parent, base):
             continue
         for name, member in vars(base).items():
             if inspect.isfunction(member) and not name.startswith("_"):
@@ -31,8 +30,11 @@ def _methods(cls):
 
 
 def _takes_nothing_of_its_own(value):
-    is_plain_exception = inspect.isclass(value) and inspect.ismethoddescriptor(value.__init__)
-    return is_plain_exception or getattr(value, "_is_protocol", False)
+    is_exception = inspect.isclass(value) and issubclass(value, Exception)
+    if is_exception and not inspect.isfunction(value.__init__):
+        return True
+    # A reconciler is handed a `Kube`, which is exported for its annotations.
+    return value is kubeling.Kube or getattr(value, "_is_protocol", False)
 
 
 def signatures():
