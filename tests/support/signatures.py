@@ -22,7 +22,7 @@ def _spelled(name, function):
 def _methods(cls):
     for base in reversed(cls.__mro__):
         parent = _PARENTS.get(cls, object)
-        if not base.__module__.startswith("kubeling") or issubclass(parent, base):
+        if not base.__module__.startswith("kubeling") or base in parent.__mro__:
             continue
         for name, member in vars(base).items():
             if inspect.isfunction(member) and not name.startswith("_"):

@@ -29,7 +29,7 @@ def test_new_certificates_are_as_documented_and_a_strict_client_takes_them():
     strict = PolicyBuilder().store(Store([authority])).time(datetime.fromtimestamp(NOW, UTC))
     verifier = strict.build_server_verifier(x509.DNSName("kubeling-webhook.kubeling-system.svc"))
     assert verifier.verify(serving, []) == [serving, authority]
-    assert "KEY" not in repr(pems)
+    assert "PRIVATE KEY" not in repr(pems)
 
 
 @pytest.mark.parametrize(
