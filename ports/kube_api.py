@@ -14,11 +14,12 @@ class Headers(Mapping[str, str]):
     __slots__ = ("_values", "pairs")
 
     def __init__(self, source: HeaderSource = ()) -> None:
-        if isinstance(source, Headers):
-            source = source.pairs
-        self.pairs: tuple[tuple[str, str], ...] = tuple(
-            source.items() if isinstance(source, Mapping) else source
-        )
+        # The usual types come first, as asking an abstract class is slow.
+        if isinstance(source, dict):
+            source = source.items()
+        elif not isinstance(source, list) and isinstance(source, Mapping):
+            source = source.pairs if isinstance(source, Headers) else source.items()
+        self.pairs: tuple[tuple[str, str], ...] = tuple(source)
         self._values: dict[str, list[str]] = {}
         for name, value in self.pairs:
             self._values.setdefault(name.lower(), []).append(value)
@@ -54,6 +55,8 @@ def _as_headers(source: HeaderSource | None) -> Headers:
 
 
 def _as_bytes(body: bytes | bytearray | memoryview | str | None) -> bytes:
+    if type(body) is bytes:
+        return body
     if isinstance(body, bytes | bytearray | memoryview):
         return bytes(body)
     if isinstance(body, str | None):

@@ -21,7 +21,7 @@ class JsonDocument(NamedTuple):
 
 def encode_json(value: Json) -> bytes:
     """Keys are sorted, so equal values give equal bytes."""
-    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    return orjson.dumps(value, None, orjson.OPT_SORT_KEYS)
 
 
 def copy_json(value: Json) -> Json:
@@ -43,7 +43,8 @@ def decode_json(data: bytes) -> Result[JsonDocument, str]:
         value = orjson.loads(data)
     except orjson.JSONDecodeError:
         return _decode_slowly(data)
-    encoded = _encode_if_shallow(value)
+    may_be_deep = data.count(b"{") + data.count(b"[") >= MAX_DEPTH
+    encoded = _encode_if_shallow(value) if may_be_deep else orjson.dumps(value)
     if encoded is None:
         return Failure(TOO_DEEP)
     # A repeated key loses a colon on the way through; an escaped colon could hide that.

@@ -19,6 +19,7 @@ BITS = {IPV4: 32, IPV6: 128}
 _NOT_AN_IP = "must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"
 _NOT_A_CIDR = "must be a valid CIDR value, (e.g. 10.9.8.0/24 or 2001:db8::/64)"
 _WILDCARD = r"\*\.[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*"
+_LETTERS = frozenset("abcdefghijklmnopqrstuvwxyz")
 _PORT_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789-"
 _HEX = "0123456789abcdefABCDEF"
 
@@ -246,7 +247,7 @@ def port_name(text: str) -> list[str]:
     problems = names.at_most(text, 15)
     if not text or text.strip(_PORT_NAME_CHARACTERS):
         problems.append("must contain only alpha-numeric characters (a-z, 0-9), and hyphens (-)")
-    if not any("a" <= character <= "z" for character in text):
+    if _LETTERS.isdisjoint(text):
         problems.append("must contain at least one letter (a-z)")
     if "--" in text:
         problems.append("must not contain consecutive hyphens")

@@ -45,7 +45,7 @@ def invalid(path: str, value: Json, detail: str) -> FieldError:
 
 def invalid_each(path: str, value: Json, details: Iterable[str]) -> list[FieldError]:
     """One error for each message of a rule in `names`."""
-    return [invalid(path, value, detail) for detail in details]
+    return [invalid(path, value, detail) for detail in details] if details else []
 
 
 def wrong_type(path: str, value: Json, detail: str) -> FieldError:

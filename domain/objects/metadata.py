@@ -39,11 +39,11 @@ def _label_problems(key: str, value: str) -> tuple[tuple[str, str], ...]:
 
 
 def validate_labels(labels: Mapping[str, str] | None, path: str) -> list[FieldError]:
-    return [
-        invalid(path, text, problem)
-        for key, value in (labels or {}).items()
-        for text, problem in _label_problems(key, value)
-    ]
+    errors = []
+    for key, value in labels.items() if labels else ():
+        for text, problem in _label_problems(key, value):
+            errors.append(invalid(path, text, problem))
+    return errors
 
 
 def annotations_size(annotations: Mapping[str, str]) -> int:
@@ -125,7 +125,8 @@ def validate_metadata(
         yield from invalid_each(f"{path}.namespace", namespace, names.dns_label(namespace))
     yield from non_negative(f"{path}.generation", metadata.get("generation"))
     yield from validate_labels(metadata.get("labels"), f"{path}.labels")
-    yield from validate_annotations(metadata.get("annotations"), f"{path}.annotations")
+    if annotations := metadata.get("annotations"):
+        yield from validate_annotations(annotations, f"{path}.annotations")
     if owners := metadata.get("ownerReferences"):
         yield from _validate_owners(owners, f"{path}.ownerReferences")
     if finalizers := metadata.get("finalizers"):

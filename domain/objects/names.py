@@ -34,9 +34,9 @@ def at_most(text: str, most: int) -> list[str]:
 
 
 def dns_label(text: str) -> list[str]:
-    problems = at_most(text, 63)
     if _is_label(text):
-        return problems
+        return [] if len(text) <= 63 else at_most(text, 63)
+    problems = at_most(text, 63)
     if _is_subdomain(text):
         return [*problems, "must not contain dots"]
     rule = (
@@ -47,9 +47,9 @@ def dns_label(text: str) -> list[str]:
 
 
 def dns_subdomain(text: str) -> list[str]:
-    problems = at_most(text, 253)
     if _is_subdomain(text):
-        return problems
+        return [] if len(text) <= 253 else at_most(text, 253)
+    problems = at_most(text, 253)
     rule = (
         "a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, "
         f"'-' or '.', and {_ENDS}"

@@ -6,6 +6,7 @@ type off its items.
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..codec.json import encode_json
@@ -41,6 +42,7 @@ def listing_order(namespace: str, name: str) -> tuple[str, str]:
     return namespace + "/", name
 
 
+@lru_cache(maxsize=256)
 def type_prefix(api_version: str, kind: str) -> bytes:
     return b'{"kind":%b,"apiVersion":%b,' % (encode_json(kind), encode_json(api_version))
 

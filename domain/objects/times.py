@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 ZERO_TIME = "0001-01-01T00:00:00Z"  # An object that is given it holds null.
-_RFC_3339 = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)"
+_RFC_3339 = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
 
 
 def parse_moment(text: str) -> datetime | None:
-    if not re.fullmatch(_RFC_3339, text, re.ASCII):
+    if not _RFC_3339.fullmatch(text):
         return None
     try:
         return datetime.fromisoformat(text).astimezone(UTC)

@@ -66,6 +66,8 @@ def show(value: Json) -> str:
 
 def escape_markup(json: str) -> str:
     """JSON as Go writes it, which matters wherever it ends up inside a string."""
+    if "<" not in json and ">" not in json and "&" not in json:
+        return json
     return json.replace("<", "\\u003c").replace(">", "\\u003e").replace("&", "\\u0026")
 
 

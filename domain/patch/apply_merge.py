@@ -61,7 +61,7 @@ def _list_misfits(shape: Shape, items: list[Json], path: tuple[str, ...]) -> Ite
 
 def merge(shape: Shape, live: Json, config: Json) -> Json:
     """`live` with everything that `config` states."""
-    if not live or not is_granular(shape, live):
+    if not live or live == config or not is_granular(shape, live):
         return config
     if config is None:
         return live

@@ -7,6 +7,7 @@ from ..objects.paths import same
 from ..schema.shape import UNDECLARED, Shape
 from .field_set import FieldSet, step_of
 
+_NESTED = frozenset({dict, list})
 _NOT_A_MEMBER = {dict: "a map type", list: "a list type", type(None): "an explicit null"}
 
 
@@ -17,7 +18,7 @@ class Unkeyed(Exception):
 def item_step(shape: Shape, item: Json) -> str:
     """The step that names `item` in a list of this shape."""
     if not shape.keys:
-        if item is None or type(item) in (dict, list):
+        if item is None or type(item) in _NESTED:
             what = _NOT_A_MEMBER[type(item)]
             raise Unkeyed(f"associative list without keys has an element that's {what}")
         return step_of("v:", item)
@@ -62,7 +63,7 @@ def stated_fields(shape: Shape, value: Json) -> FieldSet:
             stated[step] = {".": {}, **below} if below else {}
     elif type(value) is dict and shape.fields is not None and not shape.atomic:
         for key, item in value.items():
-            if type(item) is not dict and type(item) is not list:
+            if type(item) not in _NESTED:
                 stated["f:" + key] = {}
                 continue
             declared = shape.fields.get(key)
@@ -82,10 +83,10 @@ def _subtree(shape: Shape, value: Json) -> FieldSet:
             return {}
         below: FieldSet = {".": {}}
         for key, item in value.items():
-            if type(item) is str:
-                below["f:" + key] = {}
-            else:
+            if type(item) in _NESTED:
                 below["f:" + key] = _subtree(fields.get(key) or shape.values or UNDECLARED, item)
+            else:
+                below["f:" + key] = {}
         return below
     if type(value) is list and shape.items is None:
         raise Unkeyed("expected no list")

@@ -79,6 +79,8 @@ def write_options(
     query: Query, kind: str, user_agent: str, *, applying: bool = False
 ) -> Result[WriteOptions, Status]:
     """`kind` is `CreateOptions`, `UpdateOptions` or `PatchOptions`."""
+    if not query and not applying:
+        return Success(WriteOptions(_manager_of(user_agent)))
     if errors := list(_write_errors(query, kind, applying)):
         return invalid_options(kind, errors)
     given: Object = {

@@ -80,14 +80,19 @@ def _first_bad_byte(text: str) -> int:
 
 
 def _time(*, micro: bool) -> Reader:
-    def read(value: Json, _: Dropped) -> str | None:
-        moment = parse_moment(_parsing_itself(_string, value))
+    @lru_cache(maxsize=256)  # An object's times are read again at each of its updates.
+    def canonical(value: str) -> str | None:
+        moment = parse_moment(value)
         if moment is None or (micro and not re.match(r".{19}[.,]\d{6}\D", value)):
             from ..objects.time_faults import why_not_a_time
 
             raise Mismatch(why_not_a_time(value, micro=micro))
         text = format_moment(moment, micro=micro)
         return None if text.startswith(ZERO_TIME[:-1]) else text
+
+    def read(value: Json, _: Dropped) -> str | None:
+        text = value if type(value) is str else _parsing_itself(_string, value)
+        return canonical(text) if len(text) < 40 else canonical.__wrapped__(text)
 
     return read
 

@@ -52,9 +52,9 @@ class Compiler:
         if type_ in _SCHEMA_OR:
             return self._schema_or(*_SCHEMA_OR[type_])
         if type_.startswith("[]"):
-            return _list_of(self.element(type_[2:]), _go_name(type_))
+            return _list_of(self.element(type_[2:]), _go_name(type_), _TAKEN_AS_IS.get(type_[2:]))
         if type_.startswith("{}"):
-            return _map_of(self.element(type_[2:]), _go_name(type_))
+            return _map_of(self.element(type_[2:]), _go_name(type_), _TAKEN_AS_IS.get(type_[2:]))
         if type_ not in self._structs:
             self._structs[type_] = self._struct(type_)
         return self._structs[type_]
@@ -63,7 +63,7 @@ class Compiler:
         """A reader that takes null as the type's zero."""
         read = self.reader(type_)
         if self._library.is_struct(type_):
-            return lambda value, dropped: read({} if value is None else value, dropped)
+            return read
         if type_ == "bytes":  # Storage turns null into no bytes.
             return _null_as("", read)
         return _null_as(SCALARS[type_][1] if type_ in SCALARS else None, read)
@@ -113,15 +113,18 @@ class Compiler:
         def read_struct(value: Json, dropped: Dropped) -> Object:
             nonlocal plan
             if type(value) is not dict:
-                raise Mismatch.of(value, _go_name(name))
+                if value is not None:
+                    raise Mismatch.of(value, _go_name(name))
+                value = {}
             if plan is None:
                 plan = self._plan(name)
             fields, kept = plan.fields, plan.zeros.copy()
             for key, item in value.items():
-                if key not in fields:
+                try:
+                    as_is, read, keeps_zero = fields[key]
+                except KeyError:
                     dropped.append((value, key))
                     continue
-                as_is, read, keeps_zero = fields[key]
                 if type(item) is not as_is:
                     if (sent := item) is None:
                         continue
@@ -130,8 +133,9 @@ class Compiler:
                     except Mismatch as mismatch:
                         self._locate(mismatch, name, key)
                         raise
-                    is_emptied = not item and not keeps_zero and type(item) is not int
-                    if is_emptied or (type(sent) is str and item != sent):
+                    if (not item and not keeps_zero and type(item) is not int) or (
+                        type(sent) is str and item != sent
+                    ):
                         dropped.append((value, Erasure(key, item or None)))
                 if item or keeps_zero:
                     kept[key] = item
@@ -156,19 +160,23 @@ def _null_as(zero: Json, read: Reader) -> Reader:
     return lambda value, dropped: zero if value is None else read(value, dropped)
 
 
-def _list_of(read: Reader, name: str) -> Reader:
+def _list_of(read: Reader, name: str, as_is: type | None) -> Reader:
     def read_list(value: Json, dropped: Dropped) -> list[Json]:
         if type(value) is not list:
             raise Mismatch.of(value, name)
-        return [read(item, dropped) for item in value]
+        return [item if type(item) is as_is else read(item, dropped) for item in value]
 
     return read_list
 
 
-def _map_of(read: Reader, name: str) -> Reader:
+def _map_of(read: Reader, name: str, as_is: type | None = None) -> Reader:
     def read_map(value: Json, dropped: Dropped) -> Object:
         if type(value) is not dict:
             raise Mismatch.of(value, name)
-        return {key: read(item, dropped) for key, item in value.items()}
+        kept = value.copy()
+        for key, item in value.items():
+            if type(item) is not as_is:
+                kept[key] = read(item, dropped)
+        return kept
 
     return read_map

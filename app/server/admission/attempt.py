@@ -24,6 +24,10 @@ class Attempt(NamedTuple):
     def name(self) -> str:
         return self.call.name or self.object.get("metadata", {}).get("name", "")
 
+    def about(self, obj: Object) -> "Attempt":
+        """The same write, of `obj`."""
+        return self if obj is self.object else Attempt(*self[:3], obj, *self[4:])
+
     def forbidden(self, why: str, *causes: Object) -> Refused:
         name = self.name or self.object.get("metadata", {}).get("generateName", "Unknown")
         return Refused(status.forbidden(self.call.type.subject, name, why, causes))

@@ -117,14 +117,12 @@ def mutate(attempt: Attempt) -> Object:
     obj = _mutate_built_in(attempt)
     if not (attempt.call.type.mutators or _calls_mutators(attempt.call.plane)):
         return obj
-    return _step("mutation", "mutate")(attempt._replace(object=obj), _mutate_built_in)
+    return _step("mutation", "mutate")(attempt.about(obj), _mutate_built_in)
 
 
 def _mutate_built_in(attempt: Attempt) -> Object:
     for step in _steps(attempt, "mutate"):
-        changed = step(attempt)
-        if changed is not attempt.object:
-            attempt = attempt._replace(object=changed)
+        attempt = attempt.about(step(attempt))
     return attempt.object
 
 

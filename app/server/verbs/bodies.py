@@ -6,7 +6,7 @@ from typing import NamedTuple
 import orjson
 from returns.result import Failure, Result, Success
 
-from ....domain.codec.json import decode_json
+from ....domain.codec.json import JsonDocument, decode_json
 from ....domain.json_types import Json, Object
 from ....domain.objects import status
 from ....domain.objects.paths import dig
@@ -23,6 +23,7 @@ from ..catalog.resource_type import ResourceType
 from ..refusal import Refused
 
 _SHOWN_BYTES = 30
+_NAME = str | None
 _SCHEME = 'scheme "pkg/api/legacyscheme/scheme.go:30"'
 # Versions that are no longer served, but are still read as their successors.
 _STILL_TAKEN = {("policy/v1beta1", "Eviction"): "policy/v1"}
@@ -44,14 +45,17 @@ class Proposal(NamedTuple):
 
     def tracked(self, writer: Writer, live: Object, obj: Object) -> "Proposal":
         """With `obj`, which was made from `object`, and the ownership that follows from it."""
-        obj = track_update(writer, live, obj, self.offered_managers, self.erased)
-        return self._replace(object=obj)
+        _, offered, erased = self
+        return Proposal(track_update(writer, live, obj, offered, erased), offered, erased)
+
+
+def _as_document(json: JsonDocument) -> Document:
+    paths = json.duplicates
+    return Document(json.value, paths and [f"duplicate field {quote(path)}" for path in paths])
 
 
 def json_document(data: bytes) -> Result[Document, str]:
-    return decode_json(data).map(
-        lambda json: Document(json.value, [f"duplicate field {quote(p)}" for p in json.duplicates])
-    )
+    return decode_json(data).map(_as_document)
 
 
 def yaml_document(data: bytes) -> Result[Document, str]:
@@ -71,7 +75,10 @@ def yaml_document(data: bytes) -> Result[Document, str]:
 
 def _may_hold_long_key(data: bytes) -> bool:
     """In YAML a key must end within 1024 characters."""
-    return any(len(part) > 1022 and b'"' not in part[-1023:] for part in data.split(b'":'))
+    parts = data.split(b'":')
+    return max(map(len, parts)) > 1022 and any(
+        len(part) > 1022 and b'"' not in part[-1023:] for part in parts
+    )
 
 
 def _may_hold_whole_float(value: Json) -> bool:
@@ -129,8 +136,8 @@ def read_body(call: Call, validation: str, type_: ResourceType | None = None) ->
         raise _unrecognized(type_, decoded.failure(), call.request.body)
     document = decoded.unwrap()
     value = {} if document.value is None else document.value
-    if type(value) is not dict or not all(
-        isinstance(value.get(key), str | None) for key in ("apiVersion", "kind")
+    if type(value) is not dict or not (
+        isinstance(value.get("apiVersion"), _NAME) and isinstance(value.get("kind"), _NAME)
     ):
         why = (
             "couldn't get version/kind; json parse error: not an object with a kind and apiVersion"
@@ -157,7 +164,7 @@ def read_body(call: Call, validation: str, type_: ResourceType | None = None) ->
             f"the expected API version ({type_.api_version})"
         )
         raise Refused(status.bad_request(message))
-    named = document._replace(value=value | {"apiVersion": api_version, "kind": kind})
+    named = Document(value | {"apiVersion": api_version, "kind": kind}, *document[1:])
     return conform(call, type_, named, validation, unusable)
 
 
@@ -184,9 +191,8 @@ def conform(
             raise Refused(unusable(f"strict decoding error: {', '.join(remarks + strangers)}"))
         call.warnings += remarks + strangers
     offered = dig(obj, "metadata", "managedFields")
-    emptied = dig(document.value, "metadata", "managedFields") == []
-    if offered is None and emptied and not type_.definition:
-        offered = []
+    if offered is None and not type_.definition:
+        offered = [] if dig(document.value, "metadata", "managedFields") == [] else None
     return Proposal(obj if "metadata" in obj else {**obj, "metadata": {}}, offered, erased)
 
 

@@ -14,7 +14,7 @@ from ....domain.json_types import Object
 from ....domain.kinds import preparation
 from ....domain.objects import status
 from ....domain.objects.deletion import is_released
-from ....domain.objects.field_errors import EXCUSED, invalid
+from ....domain.objects.field_errors import EXCUSED, FieldError, invalid
 from ....domain.objects.identity import SUFFIX_BYTES, generated_name
 from ....domain.objects.metadata import without_repeated_owners
 from ....domain.objects.paths import carry, same, with_metadata
@@ -55,7 +55,7 @@ def create(call: Call, options: WriteOptions, sent: Proposal) -> Written:
                 obj, name=generated_name(prefix, call.plane.entropy.take(SUFFIX_BYTES))
             )
         try:
-            return _insert(attempt._replace(object=obj), sent.erased)
+            return _insert(attempt.about(obj), sent.erased)
         except Stale:
             continue
     name = obj["metadata"]["name"]
@@ -86,7 +86,7 @@ def update(
             sent = propose(type_.blank)
             obj = with_metadata(sent.object, resourceVersion=None)
             attempt = Attempt(call, CREATE, type_, obj, None, options.dry_run, options.given)
-            return _insert(attempt._replace(object=_admitted(attempt)), sent.erased)
+            return _insert(attempt.about(_admitted(attempt)), sent.erased)
         except Stale:
             continue
     raise Refused(status.conflict(type_.subject, call.name))
@@ -121,7 +121,7 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
     plane, rules, occasion = call.plane, type_.rules, call.occasion()
     obj = with_metadata(attempt.object, uid=plane.new_uid(), creationTimestamp=occasion.now)
     keeper = keeper_of(plane, type_)
-    with keeper.reserve(attempt._replace(object=obj)) as obj:
+    with keeper.reserve(attempt.about(obj)) as obj:
         blank = type_.blank if "status" in type_.subresources else None
         call.warnings += rules.early_warnings(obj)
         obj = preparation.prepare_create(rules, obj, blank, occasion)
@@ -133,10 +133,11 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         call.warnings += rules.warnings(obj, None)
         if call.name:  # it was let in as an update or a patch
             require(call, "create")
-        chain.validate(attempt._replace(object=obj))
+        attempt = attempt.about(obj)
+        chain.validate(attempt)
         whole = rules.read_back(obj)
         if attempt.dry_run:
-            with chain.within_quota(attempt._replace(object=obj)):
+            with chain.within_quota(attempt):
                 if plane.store.get(type_.collection, call.namespace, name):
                     raise Stale
             if damage := plane.store.damage(type_.collection, call.namespace, name):
@@ -149,7 +150,7 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         draft = _storable(call, type_.draft(whole))
         if whole is not obj:
             draft = draft._replace(lacks_defaults=True)
-        with chain.within_quota(attempt._replace(object=obj)):
+        with chain.within_quota(attempt):
             record = plane.store.swap(type_.collection, None, draft)
     keeper.stored(None, record)
     return Written(type_.present(record).body, created=True)
@@ -166,20 +167,20 @@ def _replace(
     attempt = Attempt(call, UPDATE, view.type, sent.object, shown, options.dry_run, options.given)
     new = _at_revision(call, view.absorb(_admitted(attempt), old), record.revision)
     keeper = keeper_of(call.plane, type_)
-    with keeper.reserve(attempt._replace(type=type_, object=new, old=old)) as new:
-        erased = preparation.told_apart(rules, sent.erased)
+    whole = Attempt(call, UPDATE, type_, new, old, options.dry_run, options.given)
+    with keeper.reserve(whole) as new:
+        erased = sent.erased and preparation.told_apart(rules, sent.erased)
         has_status = "status" in type_.subresources
         new = preparation.prepare_update(
             rules, facet, restored(new, erased), old, call.occasion(), has_status=has_status
         )
         found = preparation.update_errors(rules, facet, new, old, namespaced=type_.namespaced)
         new = type_.reader(new, []) if erased else new
-        call.warnings += [str(error) for error in found if error.reason == EXCUSED]
-        errors = [error for error in found if error.reason != EXCUSED]
+        errors = found and _unexcused(call, found)
         if errors := errors + keeper.errors(new, old):
             raise Refused(status.invalid(type_.subject_of(new), call.name, errors))
         call.warnings += (facet or rules).warnings(new, old)
-        chain.validate(_as_validated(view, attempt._replace(object=view.show(new))))
+        chain.validate(_as_validated(view, attempt.about(view.show(new))))
         released = is_released(new, old) and not (rules.held and rules.held(new))
         is_current = record.layout == type_.stored_type.layout and not record.lacks_defaults
         if not released and is_current and _is_unchanged(new, old):
@@ -193,6 +194,12 @@ def _replace(
     if stored is not None and view.type is type_:
         return Written(type_.present(stored).body)
     return Written(encode_object(view.for_client(type_.load(stored) if stored else new)))
+
+
+def _unexcused(call: Call, found: list[FieldError]) -> list[FieldError]:
+    """The others become warnings."""
+    call.warnings += [str(error) for error in found if error.reason == EXCUSED]
+    return [error for error in found if error.reason != EXCUSED]
 
 
 def _as_validated(view: View, attempt: Attempt) -> Attempt:
@@ -258,5 +265,5 @@ def _at_revision(call: Call, obj: Object, revision: int) -> Object:
 
 
 def _is_unchanged(new: Object, old: Object) -> bool:
-    bare_new, bare_old = (with_metadata(obj, managedFields=None) for obj in (new, old))
-    return same(bare_new, bare_old) and same_but_for_times(new, old)
+    bare_new = with_metadata(new, managedFields=None)
+    return same(bare_new, with_metadata(old, managedFields=None)) and same_but_for_times(new, old)

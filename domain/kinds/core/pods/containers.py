@@ -16,7 +16,11 @@ from ....objects.field_errors import (
 )
 from ...addresses import PROTOCOLS, port_name, validate_port
 from ...checks import each, named, one_of, repeated, required_name
+from .environment import validate_environment
+from .mounts import validate_mounts
+from .probes import validate_hooks
 from .resources import CPU_AND_MEMORY, is_sidecar, validate_requirements
+from .security import validate_container_context
 
 CONTAINER_LISTS = ("initContainers", "containers", "ephemeralContainers")
 _HOOKS = ("lifecycle", "livenessProbe", "readinessProbe", "startupProbe")
@@ -121,12 +125,8 @@ def _common(container: Object, path: str, pod: Surroundings) -> Errors:
     if "ports" in container:
         yield from _ports(container["ports"], f"{path}.ports")
     if "env" in container or "envFrom" in container:
-        from .environment import validate_environment
-
         yield from validate_environment(container, path)
     if "volumeMounts" in container or "volumeDevices" in container:
-        from .mounts import validate_mounts
-
         yield from validate_mounts(container, path, pod.volumes)
     if (policy := container["imagePullPolicy"]) not in _PULL_POLICIES:
         yield not_supported(f"{path}.imagePullPolicy", policy, _PULL_POLICIES)
@@ -135,16 +135,12 @@ def _common(container: Object, path: str, pod: Surroundings) -> Errors:
     if "resizePolicy" in container:
         yield from _resize_policy(container["resizePolicy"], f"{path}.resizePolicy", pod.spec)
     if context := container.get("securityContext"):
-        from .security import validate_container_context
-
         yield from validate_container_context(context, f"{path}.securityContext", pod.spec)
 
 
 def _hooks(container: Object, path: str, spec: Object) -> Errors:
     if container.keys().isdisjoint(_HOOKS):
         return ()
-    from .probes import validate_hooks
-
     return validate_hooks(container, path, spec["terminationGracePeriodSeconds"])
 
 

@@ -10,8 +10,10 @@ from ....objects import names
 from ....objects.field_errors import Errors, duplicate, forbidden, not_supported
 from ....objects.metadata import validate_labels
 from ...checks import each, in_range, named, repeated, required_one_of
-from .containers import Surroundings, all_containers, validate_containers
+from ..volumes.pod_volumes import check_volumes
+from .containers import CONTAINER_LISTS, Surroundings, all_containers, validate_containers
 from .resources import validate_requirements
+from .security import validate_pod_context
 from .tolerations import validate_tolerations
 
 PREEMPTION_POLICIES = ("PreemptLowerPriority", "Never")
@@ -23,8 +25,6 @@ def validate_pod_spec(spec: Object, path: str, pod_name: str | None = None) -> E
     """`pod_name` is None for a template."""
     volumes: dict[str, Object] = {}
     if "volumes" in spec:
-        from ..volumes.pod_volumes import check_volumes
-
         volumes, errors = check_volumes(spec["volumes"], f"{path}.volumes", pod_name)
         yield from errors
     claims = spec.get("resourceClaims", ())
@@ -32,7 +32,7 @@ def validate_pod_spec(spec: Object, path: str, pod_name: str | None = None) -> E
         from .pod_resources import validate_resource_claims
 
         yield from validate_resource_claims(claims, f"{path}.resourceClaims")
-    claim_names = {claim["name"] for claim in claims if claim["name"]}
+    claim_names = claims and {claim["name"] for claim in claims if claim["name"]}
     yield from validate_containers(Surroundings(spec, volumes, claim_names), path)
     yield from _sandbox(spec, path, is_pod=pod_name is not None)
     yield from _scheduling(spec, path)
@@ -61,8 +61,6 @@ def _sandbox(spec: Object, path: str, *, is_pod: bool) -> Errors:
     if "nodeSelector" in spec:
         yield from validate_labels(spec["nodeSelector"], f"{path}.nodeSelector")
     if spec["securityContext"] or "hostPID" in spec:
-        from .security import validate_pod_context
-
         yield from validate_pod_context(spec, path)
 
 
@@ -94,10 +92,16 @@ def _scheduling_gates(gates: list[Object], path: str) -> Errors:
             yield duplicate(at, gate["name"])
 
 
+def _has_windows_options(spec: Object) -> bool:
+    for key in CONTAINER_LISTS:
+        for container in spec.get(key) or ():
+            if "windowsOptions" in container.get("securityContext", ()):
+                return True
+    return "windowsOptions" in spec.get("securityContext", ())
+
+
 def _host(spec: Object, path: str) -> Errors:
-    containers = list(all_containers(spec, path))
-    holders = (spec, *(container for _, container in containers))
-    if any("windowsOptions" in holder.get("securityContext", ()) for holder in holders):
+    if _has_windows_options(spec):
         from .operating_systems import validate_host_processes
 
         yield from validate_host_processes(spec, path)
@@ -107,7 +111,7 @@ def _host(spec: Object, path: str) -> Errors:
             if key in spec:
                 shown = key if key == "hostNetwork" else f"H{key[1:]}"
                 yield forbidden(f"{path}.{shown}", detail)
-        for at, container in containers:
+        for at, container in all_containers(spec, path):
             if "volumeDevices" in container:
                 yield forbidden(f"{at}.volumeDevices", detail)
 

@@ -8,6 +8,7 @@ from ....objects.paths import dig
 from ....objects.wording import quote
 from ...addresses import ip_warnings
 from ...checks import each, repeated
+from ..volumes.pod_volumes import volume_warnings
 from .containers import all_containers
 from .resources import amount
 
@@ -34,6 +35,7 @@ _DEPRECATED_ANNOTATIONS = {
     "security.alpha.kubernetes.io/unsafe-sysctls": _replaced("v1.11", "sysctls"),
 }
 _USE_APP_ARMOR_FIELD = 'deprecated since v1.30; use the "appArmorProfile" field instead'
+_PLACING = ("nodeSelector", "affinity", "topologySpreadConstraints")
 _SIDES = ("limits", "requests")
 _MATCHES_NO_POD = "a null labelSelector results in matching no pod"
 
@@ -42,16 +44,16 @@ def pod_warnings(holder: Object, prefix: str) -> Iterator[str]:
     """For a pod, or for a template whose path and a dot are `prefix`."""
     spec, path = holder["spec"], f"{prefix}spec"
     annotations = holder["metadata"].get("annotations", {})
-    yield from _node_labels(spec, path)
+    if not spec.keys().isdisjoint(_PLACING):
+        yield from _node_labels(spec, path)
     if annotations:
         for key, advice in _DEPRECATED_ANNOTATIONS.items():
             if key in annotations:
                 yield f"{prefix}metadata.annotations[{key}]: {advice}"
     if "volumes" in spec:
-        from ..volumes.pod_volumes import volume_warnings
-
         yield from volume_warnings(spec["volumes"], f"{path}.volumes")
-    yield from _repeats(spec, path)
+    if "hostAliases" in spec or "imagePullSecrets" in spec:
+        yield from _repeats(spec, path)
     if "overhead" in spec:
         yield from _fractional_bytes(spec, path, ("overhead",))
     containers = list(all_containers(spec, path))
