@@ -9,7 +9,6 @@ from returns.result import Failure
 
 from ...domain.admission.reviews import denial
 from ...domain.codec.json import copy_json
-from ...domain.json_types import Object
 from ...domain.objects import status
 from ...domain.objects.labels import LabelSelector, parse_label_selector
 from ...domain.objects.paths import same
@@ -18,6 +17,7 @@ from ...domain.policy.definitions import definitions
 from ...domain.policy.hosts import Hosts
 from ...domain.policy.kinds import API_VERSION, GROUP, KINDS
 from ...domain.policy.policy_set import PolicySet
+from ...domain.policy.reading import identity_of
 from ...domain.policy.reviews import Judgement
 from ...ports.cue import CueEvaluator
 from ...ports.kube_api import KubeApi
@@ -77,24 +77,23 @@ def objects_of(api: KubeApi, plane: Plane) -> ClusterObjects:
 
 
 class StoredPolicies:
-    """The policies in the store at this very moment. Only those that changed are decoded."""
+    """The policies in the store at this very moment. Only those that changed are read."""
 
     def __init__(self, plane: Plane, on_change: Callable[[PolicySet], object]) -> None:
         self._plane, self._on_change = plane, on_change
-        self._decoded: dict[bytes, Object] = {}
-        self._latest = PolicySet()
+        # One value, since two requests may read at once: the stored bytes, and the set of them.
+        self._latest: tuple[set[bytes], PolicySet] = set(), PolicySet()
 
     def __call__(self) -> PolicySet:
         return self._plane.derived(self._read, *_COLLECTIONS)
 
     def _read(self, plane: Plane) -> PolicySet:
-        known = self._decoded
-        self._decoded = decoded = {
-            record.body: known.get(record.body) or orjson.loads(record.body)
-            for collection in _COLLECTIONS
-            for record in plane.store.page(collection, None).records
-        }
-        self._latest = policies = PolicySet(decoded.values(), self._latest)
+        known, earlier = self._latest
+        stored = {r.body for each in _COLLECTIONS for r in plane.store.page(each, None).records}
+        gone = dict.fromkeys(identity_of(orjson.loads(body)) for body in known - stored)
+        written = {identity_of(obj): obj for obj in map(orjson.loads, stored - known)}
+        policies = earlier.changed(gone | written)
+        self._latest = stored, policies
         self._on_change(policies)
         return policies
 
@@ -130,7 +129,7 @@ class _Gate:
     def _judged(self, phase: Phase, inquiry: Inquiry) -> Judgement | None:
         """None if the request is not for policies, or if they allow it as it is."""
         is_policy = inquiry.call.type.group == GROUP
-        if not is_policy and not self._stored().policies:
+        if not is_policy and self._stored().is_empty:
             return None
         asked = inquiry.request(inquiry.target.api_version)
         if not registration.is_sent(asked, self._selector):

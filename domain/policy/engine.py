@@ -24,13 +24,14 @@ from .reading import Policy, Rule, all_faults, read_policy
 from .references import Context
 from .reviews import Judgement, Request
 from .templates import apply_template
+from .withdrawal import is_beyond_policies, survives_errors
 
 _NAMESPACE = ("metadata", "namespace")
 _CONDITION = ("template", "condition")
 
 
 def mutate(policies: PolicySet, request: Request) -> Asking[Judgement]:
-    if request.operation not in ("CREATE", "UPDATE"):
+    if request.operation not in ("CREATE", "UPDATE") or is_beyond_policies(request):
         return Judgement(request.subject)
     obj = located = _located(request)
     namespace = str(dig(located, *_NAMESPACE) or "")
@@ -43,7 +44,7 @@ def mutate(policies: PolicySet, request: Request) -> Asking[Judgement]:
             except RuleError as error:
                 outcomes[first:] = [each._replace(change=None) for each in outcomes[first:]]
                 outcomes.append(_failed(policy, error))
-                if not _may_withdraw(request):
+                if not survives_errors(request):
                     return Judgement(request.subject, outcomes, _refusal(outcomes[-1]))
     if _writes_a_policy(request):
         obj = _with_defaults(obj)
@@ -51,6 +52,8 @@ def mutate(policies: PolicySet, request: Request) -> Asking[Judgement]:
 
 
 def validate(policies: PolicySet, request: Request) -> Asking[Judgement]:
+    if is_beyond_policies(request):
+        return Judgement(request.subject)
     subject = _located(request)
     if _writes_a_policy(request) and (errors := (yield from all_faults(read_policy(subject)))):
         name = str(dig(subject, "metadata", "name") or "")
@@ -63,7 +66,7 @@ def validate(policies: PolicySet, request: Request) -> Asking[Judgement]:
         except RuleError as error:
             outcome = _failed(policy, error)
         outcomes.append(outcome)
-        if outcome.refused or (outcome.error_type and not _may_withdraw(request)):
+        if outcome.refused or (outcome.error_type and not survives_errors(request)):
             return Judgement(request.subject, outcomes, _refusal(outcome))
     return Judgement(request.subject, outcomes)
 
@@ -91,10 +94,6 @@ def _as_given(obj: Object, request: Request) -> Object:
     return (
         without(obj, "metadata") if given is None and not metadata else obj | {"metadata": metadata}
     )
-
-
-def _may_withdraw(request: Request) -> bool:
-    return request.operation in ("UPDATE", "DELETE") and is_policy(request.subject)
 
 
 def _writes_a_policy(request: Request) -> bool:

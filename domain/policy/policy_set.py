@@ -1,6 +1,6 @@
 """The stored policies, and which of them select an object."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TypeAlias
 
@@ -8,27 +8,74 @@ from ..json_types import Object
 from ..objects.paths import same
 from .kinds import Kind
 from .needs import Credentials
-from .reading import Policy, identity_of, read_policy
-from .selectors import Selector, SelectorIndex
+from .reading import Identity, Policy, identity_of, read_policy
+from .selectors import SelectorIndex
 
-# A policy's kind and namespace, and the apiVersion and kind that it selects, or None for all.
-_Shelf: TypeAlias = tuple[str, str, tuple[str, str] | None]
+_Type: TypeAlias = tuple[str, str] | None  # an apiVersion and a kind; None for all
+_Label: TypeAlias = tuple[str, str, _Type]  # a policy's kind and namespace, and what it selects
+
+
+class _Shelf:
+    """The policies that have one label. Their index is built when an object first needs it."""
+
+    def __init__(self, type_: _Type, by_name: dict[str, Policy]) -> None:
+        self._type, self.by_name = type_, by_name
+
+    @cached_property
+    def index(self) -> SelectorIndex[Policy]:
+        policies = self.by_name.values()
+        return SelectorIndex(
+            [(each, p) for p in policies for each in p.selectors if each.type == self._type]
+        )
 
 
 class PolicySet:
-    """Immutable. Each index is built when an object first needs it."""
+    """Immutable. A changed set shares with this one all that the change leaves alone."""
 
-    def __init__(self, objects: Iterable[Object] = (), earlier: "PolicySet | None" = None) -> None:
-        """What has not changed since `earlier` is not read again."""
-        known = earlier._by_identity if earlier else {}
-        self._by_identity: dict[tuple[str, str, str], Policy] = {}
-        for obj in objects:
-            identity = identity_of(obj)
-            policy = known.get(identity)
-            if policy is None or not same(policy.spec, obj.get("spec")):
-                policy = read_policy(obj)
-            self._by_identity[identity] = policy
-        self._indexes: dict[_Shelf, SelectorIndex[Policy]] = {}
+    def __init__(self, objects: Iterable[Object] = ()) -> None:
+        self._by_identity: dict[Identity, Policy] = {}
+        self._logins: dict[Identity, Policy] = {}  # those that need a token
+        self._shelves: dict[_Label, _Shelf] = {}
+        self._take({identity_of(obj): obj for obj in objects})
+
+    def changed(self, changes: Mapping[Identity, Object | None]) -> "PolicySet":
+        """None stands for a policy that has been deleted."""
+        result = PolicySet()
+        result._by_identity, result._logins = self._by_identity.copy(), self._logins.copy()
+        result._shelves = self._shelves.copy()
+        result._take(changes)
+        return result
+
+    def _take(self, changes: Mapping[Identity, Object | None]) -> None:
+        touched: dict[_Label, dict[str, Policy]] = {}
+
+        def shelves_of(policy: Policy) -> Iterable[dict[str, Policy]]:
+            for type_ in dict.fromkeys(selector.type for selector in policy.selectors):
+                label = policy.kind, policy.namespace, type_
+                if label not in touched:
+                    shared = self._shelves.pop(label, None)
+                    touched[label] = shared.by_name.copy() if shared else {}
+                yield touched[label]
+
+        for identity, obj in changes.items():
+            if old := self._by_identity.get(identity):
+                if obj is not None and same(old.spec, obj.get("spec")):
+                    continue
+                del self._by_identity[identity]
+                self._logins.pop(identity, None)
+                for shelf in shelves_of(old):
+                    del shelf[old.name]
+            if obj is not None:
+                new = self._by_identity[identity] = read_policy(obj)
+                if new.credentials:
+                    self._logins[identity] = new
+                for shelf in shelves_of(new):
+                    shelf[new.name] = new
+        self._shelves |= {label: _Shelf(label[2], some) for label, some in touched.items() if some}
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._by_identity
 
     @cached_property
     def policies(self) -> list[Policy]:
@@ -37,24 +84,14 @@ class PolicySet:
 
     @cached_property
     def credentials(self) -> list[Credentials]:
-        return list(dict.fromkeys(each for policy in self.policies for each in policy.credentials))
-
-    @cached_property
-    def _shelves(self) -> dict[_Shelf, list[tuple[Selector, Policy]]]:
-        shelves: dict[_Shelf, list[tuple[Selector, Policy]]] = {}
-        for policy in self.policies:
-            for selector in policy.selectors:
-                shelf = policy.kind, policy.namespace, selector.type
-                shelves.setdefault(shelf, []).append((selector, policy))
-        return shelves
+        policies = (self._logins[identity] for identity in sorted(self._logins))
+        return list(dict.fromkeys(each for policy in policies for each in policy.credentials))
 
     def selecting(self, subject: Object, kind: Kind, namespace: str = "") -> list[Policy]:
         """By name: the policies of one kind and namespace that apply to `subject`."""
         found: dict[str, Policy] = {}
         for type_ in (None, (str(subject.get("apiVersion")), str(subject.get("kind")))):
-            shelf = kind.name, namespace, type_
-            if shelf in self._shelves:
-                if shelf not in self._indexes:
-                    self._indexes[shelf] = SelectorIndex(self._shelves[shelf])
-                found |= {policy.name: policy for policy in self._indexes[shelf].owners(subject)}
+            if shelf := self._shelves.get((kind.name, namespace, type_)):
+                for policy in shelf.index.owners(subject):
+                    found[policy.name] = policy
         return [found[name] for name in sorted(found)]

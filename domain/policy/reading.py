@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from attrs import frozen
 
@@ -19,6 +19,8 @@ from .masking import masked
 from .needs import Asking, Credentials, CueCheck, Reach, Scope, Unavailable
 from .references import OWN_NAMESPACE_ONLY
 from .selectors import Selector, read_selector
+
+Identity: TypeAlias = tuple[str, str, str]
 
 _REFERENCES = (
     ("overriders", "template", "valueRef"),
@@ -62,7 +64,7 @@ def _schema(kind: Kind) -> tuple[Reader, Constraints]:
     return structural_reader(schema, lambda value, _: value, resource=False), Constraints(schema)
 
 
-def identity_of(obj: Object) -> tuple[str, str, str]:
+def identity_of(obj: Object) -> Identity:
     """The kind, namespace and name of a policy object."""
     kind, metadata = obj["kind"], obj["metadata"] if type(obj.get("metadata")) is dict else {}
     name = str(metadata.get("name") or "")

@@ -136,6 +136,28 @@ def test_a_policy_that_breaks_everything_names_itself_and_can_be_withdrawn(polic
     assert policed.create(config_map())
 
 
+@pytest.mark.parametrize("select", [(), [selector("ClusterValidatePolicy", API_VERSION)]])
+def test_policies_that_refuse_everything_protect_others_but_not_each_other(policed, select):
+    refusing = condition("Exist", "kind") | {"targetOperations": ["UPDATE", "DELETE"]}
+    policed.create(validation(select=CONFIG_MAPS, name="protected"))
+    for name in "ab":
+        policed.create(validation(refusing, name=name, select=select))
+    for name in "ab":
+        assert refusal(policed.delete, "cvp", "protected").code == 403
+        policed.delete("cvp", name)
+    policed.delete("cvp", "protected")
+    assert policed.list("cvp") == []
+
+
+def test_no_policy_can_stay_by_a_finalizer(policed):
+    policed.create(override(patch("add", "/metadata/finalizers", ["example.com/stay"])))
+    policed.create(validation(condition("Exist", "kind") | {"targetOperations": ["UPDATE"]}))
+    policed.delete("cvp", "v")
+    assert refusal(policed.patch, "cvp", "v", {"spec": {"validateRules": []}}).code == 403
+    policed.patch("cvp", "v", {"metadata": {"finalizers": None}})
+    assert policed.list("cvp") == []
+
+
 def test_the_system_namespaces_and_subresources_are_left_alone(policed):
     policed.apply([namespace("kubeling-system"), deployment()])
     policed.create(validation(condition("Exist", "kind")))

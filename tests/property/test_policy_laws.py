@@ -146,6 +146,24 @@ def test_the_index_finds_what_trying_each_selector_would(selections, obj):
     ]
 
 
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.none() | SELECTIONS), max_size=8), PODS)
+def test_a_changed_set_selects_as_a_new_one_does_and_leaves_the_old_one_alone(writes, obj):
+    def selected(policies):
+        return [(p.name, p.spec) for p in policies.selecting(obj, CLUSTER_OVERRIDE)]
+
+    history = [({}, PolicySet())]
+    for name, selection in writes:
+        change = {
+            (CLUSTER_OVERRIDE.name, "", name): None
+            if selection is None
+            else override(name=name, select=selection)
+        }
+        stored, policies = history[-1]
+        history.append((stored | change, policies.changed(change)))
+    for stored, policies in history:
+        assert selected(policies) == selected(PolicySet(filter(None, stored.values())))
+
+
 def _places(value):
     for key, child in value.items() if isinstance(value, dict) else enumerate(value):
         yield value, key

@@ -13,9 +13,9 @@
 | `observe` | Is given a `reports.Report` after each review: an `Outcome` for each override rule |
 |           | and validate policy that matched, the timed steps, and what to log as applied. |
 
-A `PolicySet` is immutable. `PolicySet(objects, earlier)` takes stored policies of all three kinds,
-each with its `kind`, and reads only those that have changed since the set `earlier`. Its `policies`
-have a `kind` and a `name`, and its `credentials` are those for which tokens must be kept.
+A `PolicySet` is immutable. It takes stored policies of all three kinds, each with its `kind`, and
+`changed` gives the set after some writes. Its `policies` have a `kind` and a `name`, and its
+`credentials` are those for which tokens must be kept.
 
 The values that sources are asked with, and `Unavailable`, which they raise, are in
 `domain.policy.needs`. The reviewer judges whatever it is sent: which requests those are is the

@@ -4,8 +4,10 @@ import math
 from collections.abc import Callable
 from functools import partial
 
+from ....domain.json_types import Object
 from ....domain.policy.kinds import API_VERSION, KINDS
 from ....domain.policy.policy_set import PolicySet
+from ....domain.policy.reading import Identity, identity_of
 from ...runtime.effects import Call
 from ...runtime.kube import Kube
 from ...runtime.loop import Reconciling
@@ -23,18 +25,29 @@ class StoredPolicies:
     ) -> None:
         self._tokens, self._publish = tokens, publish
         self._policies = PolicySet()
+        self._unread: dict[Identity, Object | None] = {}
         self.caches = [
             runtime.cache(kind.resource, api_version=API_VERSION) for kind in KINDS.values()
         ]
         self._renewing = runtime.loop("tokens", self._renew)
         reading = runtime.loop("policies", self._read)
         for cache in self.caches:
+            cache.on_change(self._note)
             reading.watch(cache, lambda _: [_ALL])
         reading.add(_ALL)
 
+    def _note(self, old: Object | None, new: Object | None) -> None:
+        self._unread[identity_of(new or old or {})] = new
+
     def _read(self, kube: Kube, _: str) -> Reconciling:
-        stored = [policy for cache in self.caches for policy in cache.objects()]
-        self._policies = yield Call(partial(PolicySet, stored, self._policies))
+        changes = self._unread.copy()
+        self._policies = yield Call(partial(self._policies.changed, changes))
+        # Struck off only now, so that a failure loses none; some may have changed again.
+        self._unread = {
+            identity: obj
+            for identity, obj in self._unread.items()
+            if identity not in changes or obj is not changes[identity]
+        }
         self._tokens.keep(self._policies.credentials)
         self._renewing.add(_ALL)
         self._publish(self._policies)

@@ -11,6 +11,7 @@ from kubeling.app.components.policy.objects import GivenObjects
 from kubeling.app.components.policy.reviewer import Reviewer
 from kubeling.domain.policy.hosts import Hosts
 from kubeling.domain.policy.policy_set import PolicySet
+from kubeling.domain.policy.reading import identity_of
 from support.objects import config_map, namespace
 from support.policies import (
     Replying,
@@ -165,7 +166,8 @@ def test_a_set_knows_its_credentials_and_reads_only_what_changed():
     auth = {"authUrl": "https://login.example", "username": "me", "expireDuration": "10m"}
     calling = override(noting("http", url="https://api.example", auth=auth), namespace="shop")
     before = PolicySet([calling, override(labelling())])
-    after = PolicySet([calling, override(labelling("other"))], before)
+    after = before.changed({identity_of(p): p for p in (calling, override(labelling("other")))})
     assert [a is b for a, b in zip(before.policies, after.policies, strict=True)] == [False, True]
     (login,) = after.credentials
     assert (login.url, login.lifetime, login.confined) == ("https://login.example", 600, True)
+    assert after.changed({identity_of(calling): None}).credentials == []
