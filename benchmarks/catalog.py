@@ -8,28 +8,13 @@ import sys
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import process_time
-from typing import Any
+
+from workloads import definition
 
 import kubeling
 
 FEW, MANY, MOST_GROWTH = 50, 500, 12
-KINDS_IN_A_GROUP, ROUNDS, LOOKUPS = 5, 5, 100_000
-
-
-def definition(number: int) -> dict[str, Any]:
-    """With 11 nested schemas and about 130 fields."""
-    texts = {f"field{n}": {"type": "string", "description": "Some words. " * 8} for n in range(12)}
-    parts = {f"part{n}": {"type": "object", "properties": texts} for n in range(10)}
-    schema = {"type": "object", "properties": {"spec": {"type": "object", "properties": parts}}}
-    version = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": schema}}
-    group, plural = f"group{number // KINDS_IN_A_GROUP}.example.com", f"kind{number}s"
-    names = {"plural": plural, "kind": f"Kind{number}"}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}"},
-        "spec": {"group": group, "scope": "Namespaced", "names": names, "versions": [version]},
-    }
+ROUNDS, LOOKUPS = 5, 100_000
 
 
 def quickest(*jobs: Callable[[], object], times: int = 1) -> list[float]:
