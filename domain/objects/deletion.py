@@ -68,9 +68,10 @@ def plan_deletion(
         # The cap keeps an absurd period within the years that a timestamp can hold.
         marked = _marked(propagate(obj), now + min(seconds, 2**33), seconds)
     else:
-        marked = _marked(propagate(obj), min(deadline or now, now), 0)
-        if "finalizers" not in marked["metadata"]:
+        obj = propagate(obj)
+        if "finalizers" not in obj["metadata"]:
             return Outcome(None, removed=True)
+        marked = _marked(obj, min(deadline or now, now), 0)
     return Outcome(marked, removed=is_released(marked, marked))
 
 

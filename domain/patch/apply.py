@@ -48,7 +48,7 @@ def apply(
     entries = dig(config, "metadata", "managedFields")
     if type(entries) is list and all(_is_readable(writer, entry) for entry in entries):
         return Failure(status.bad_request("metadata.managedFields must be nil"))
-    if problems := list(misfits(writer.shape, config)):
+    if problems := misfits(writer.shape, config):
         listed = problems[0] if len(problems) == 1 else "\n  ".join(["errors:", *problems])
         return Failure(
             status.failure(f"failed to create typed patch object ({title(config)}): {listed}")
@@ -141,7 +141,7 @@ def _applied_client_side(writer: Writer, live: Object) -> FieldSet:
     """The fields that still hold what `kubectl apply` gave them: kubectl may take those over."""
     document = decode_json((dig(live, *_LAST_APPLIED) or "").encode()).value_or(None)
     last = document.value if document else None
-    if dig(last, "apiVersion") != writer.api_version or any(misfits(writer.shape, last)):
+    if dig(last, "apiVersion") != writer.api_version or misfits(writer.shape, last):
         return {}
     written, removed = compare(writer.shape, last, with_metadata(live, managedFields=None))
     return difference(difference(stated_fields(writer.shape, last), written), removed)

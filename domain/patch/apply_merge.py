@@ -1,7 +1,7 @@
 """The value side of server-side apply: check a configuration, merge it in, drop what it let go."""
 
-from collections.abc import Iterator
 from functools import partial
+from typing import TypeAlias
 
 from ..json_types import Json
 from ..objects.wording import go_value, show
@@ -16,47 +16,58 @@ _SCALAR_TYPES: dict[str, tuple[type, ...]] = {
     "boolean": (bool,),
     "untyped": (str, int, float, bool),
 }
-_EXPECTED = {"numeric": "numeric (int or float)", "untyped": "any scalar"}
 _GO_TYPES = {str: "string", bool: "bool", dict: "map[string]interface {}", list: "[]interface {}"}
+_Misfit: TypeAlias = tuple[tuple[str, ...], str]  # a path, and the text that follows it
 
 
-def misfits(shape: Shape, value: Json, path: tuple[str, ...] = ()) -> Iterator[str]:
+def misfits(shape: Shape, value: Json) -> list[str]:
     """Where a configuration breaks its shape."""
-    if value is None or type(value) in _SCALAR_TYPES[shape.scalar]:
-        return
-    if type(value) is dict and shape.fields is not None:
+    return [describe(path) + why for path, why in _misfits(shape, value)]
+
+
+def _below(step: str, found: list[_Misfit]) -> list[_Misfit]:
+    """Paths are put together on the way back, so that what fits pays nothing for them."""
+    return [((step, *path), why) for path, why in found]
+
+
+def _misfits(shape: Shape, value: Json) -> list[_Misfit]:
+    if type(value) is dict and (fields := shape.fields) is not None:
+        found: list[_Misfit] = []
         for key, item in value.items():
-            child = shape.fields.get(key, shape.values)
+            child = fields.get(key, shape.values)
             if child is None:
-                yield f"{describe(path)}.{key}: field not declared in schema"
-                return
-            if type(item) not in _SCALAR_TYPES[child.scalar]:
-                yield from misfits(child, item, (*path, "f:" + key))
-    elif type(value) is list and shape.items is not None:
-        yield from _list_misfits(shape, value, path)
-    elif shape.scalar:
-        wanted = _EXPECTED.get(shape.scalar, shape.scalar)
-        found = f"&value.valueUnstructured{{Value:{show(value)}}}"
-        if shape.scalar == "numeric":
-            found = _GO_TYPES[type(value)]
-        yield f"{describe(path)}: expected {wanted}, got {found}"
+                return [*found, ((), f".{key}: field not declared in schema")]
+            if type(item) not in _SCALAR_TYPES[child.scalar] and (inner := _misfits(child, item)):
+                found += _below("f:" + key, inner)
+        return found
+    if type(value) is list and shape.items is not None:
+        return _list_misfits(shape, value)
+    if value is None or type(value) in _SCALAR_TYPES[shape.scalar]:
+        return []
+    if not shape.scalar:
+        wanted, got = "list" if shape.fields is None else "map", f"&{{{go_value(value)}}}"
+    elif shape.scalar == "numeric":
+        wanted, got = "numeric (int or float)", _GO_TYPES[type(value)]
     else:
-        wanted = "list" if shape.fields is None else "map"
-        yield f"{describe(path)}: expected {wanted}, got &{{{go_value(value)}}}"
+        wanted = "any scalar" if shape.scalar == "untyped" else shape.scalar
+        got = f"&value.valueUnstructured{{Value:{show(value)}}}"
+    return [((), f": expected {wanted}, got {got}")]
 
 
-def _list_misfits(shape: Shape, items: list[Json], path: tuple[str, ...]) -> Iterator[str]:
+def _list_misfits(shape: Shape, items: list[Json]) -> list[_Misfit]:
+    found: list[_Misfit] = []
     seen = set()
     for index, item in enumerate(items):
         try:
             step = f"i:{index}" if shape.keys is None else item_step(shape, item)
         except Unkeyed as problem:
-            yield f"{describe(path)}: element {index}: {problem}"
-            return
+            return [*found, ((), f": element {index}: {problem}")]
         if step in seen:
-            yield f"{describe(path)}: duplicate entries for key {describe([step])}"
+            found.append(((), f": duplicate entries for key {describe([step])}"))
         seen.add(step)
-        yield from misfits(shape.items or UNDECLARED, item, (*path, step))
+        if inner := _misfits(shape.items or UNDECLARED, item):
+            found += _below(step, inner)
+    return found
 
 
 def merge(shape: Shape, live: Json, config: Json) -> Json:

@@ -119,12 +119,18 @@ def _compare(shape: Shape, old: Json, new: Json, written: FieldSet, removed: Fie
     fields, others = shape.fields or {}, shape.values or UNDECLARED
     for key, item in new.items():
         if key not in old:
-            written["f:" + key] = _subtree(fields.get(key, others), item)
-        elif item is not (was := old[key]) and not (type(item) is type(was) and same(item, was)):
+            is_nested = type(item) in _NESTED
+            written["f:" + key] = _subtree(fields.get(key, others), item) if is_nested else {}
+        elif item is not (was := old[key]) and (item != was or not _is_kept(was, item)):
             _compare_step(fields.get(key, others), "f:" + key, was, item, written, removed)
     for key in old:
         if key not in new:
             removed["f:" + key] = _subtree(fields.get(key, others), old[key])
+
+
+def _is_kept(old: Json, new: Json) -> bool:
+    """Of two values that Python takes for equal, as it does 1, 1.0 and true."""
+    return type(old) is type(new) and (type(new) not in _NESTED or not new or same(old, new))
 
 
 def _compare_lists(

@@ -30,6 +30,7 @@ _PRECONDITIONS = (
     ("uid", "UID", "deleted and then recreated"),
     ("resourceVersion", "ResourceVersion", "modified"),
 )
+_NO_OPTIONS = delete_options({}).unwrap()
 
 
 class Deleted(NamedTuple):
@@ -39,6 +40,8 @@ class Deleted(NamedTuple):
 
 def _options(call: Call) -> DeleteOptions:
     if not call.request.body:
+        if not call.query:
+            return _NO_OPTIONS
         return or_refuse(delete_options_in_query(call.query).bind(delete_options))
     type_ = call.plane.catalog.built_ins.kind("meta.k8s.io/v1", "DeleteOptions")
     document = decode_body(call, type_)
@@ -102,13 +105,14 @@ def delete_object(call: Call, options: DeleteOptions, *, admit: bool = True) -> 
 
 def _admit(attempt: Attempt, outcome: Outcome) -> None:
     """Admission is shown the options as the server has filled them in."""
-    rules, options = attempt.type.rules, dict(attempt.options)
+    rules, filled = attempt.type.rules, {}
     if rules.grace and outcome.marked:
-        options["gracePeriodSeconds"] = outcome.marked["metadata"]["deletionGracePeriodSeconds"]
+        filled["gracePeriodSeconds"] = outcome.marked["metadata"]["deletionGracePeriodSeconds"]
     if rules.terminate and attempt.old:
         uid = attempt.old["metadata"]["uid"]
-        options["preconditions"] = options.get("preconditions", {}) | {"uid": uid}
-    attempt = attempt._replace(options=options)
+        filled["preconditions"] = attempt.options.get("preconditions", {}) | {"uid": uid}
+    if filled:
+        attempt = attempt._replace(options={**attempt.options, **filled})
     chain.mutate(attempt)
     chain.validate(attempt)
 

@@ -54,6 +54,11 @@ def amount(text: str) -> Quantity:
     return quantity
 
 
+@lru_cache(maxsize=1024)  # Fractions are slow to compare.
+def _exceeds(request: str, limit: str) -> bool:
+    return amount(request) > amount(limit)
+
+
 def is_native(name: str) -> bool:
     return "/" not in name or "kubernetes.io/" in name
 
@@ -143,7 +148,7 @@ def _against_limit(name: str, request: str, limit: str | None, path: str) -> Err
             yield required(f"{path}.limits", "Limit must be set for non overcommitable resources")
     elif not may_overcommit(name) and amount(request) != amount(limit):
         yield invalid(f"{path}.requests", request, f"must be equal to {name} limit of {limit}")
-    elif amount(request).value > amount(limit).value:
+    elif _exceeds(request, limit):
         detail = f"must be less than or equal to {name} limit of {limit}"
         yield invalid(f"{path}.requests", request, detail)
 
