@@ -14,6 +14,7 @@ from ..domain.objects.status import CLOSED
 from ..ports.clock import Clock
 from ..ports.entropy import Entropy
 from ..ports.kube_api import KubeApi, Request
+from .arguments import require_method
 from .client import sources
 from .client.errors import ApiError
 from .client.impersonation import Impersonating
@@ -36,18 +37,13 @@ NODES = 3
 Source: TypeAlias = PathLike[str] | str | bytes | Object
 
 
-def _require_method(adapter: object, method: str, protocol: str) -> None:
-    if not callable(getattr(adapter, method, None)):
-        raise TypeError(f"{protocol} is an object with a method {method}(), not {adapter!r}")
-
-
 class Client(Verbs):
     """Verbs on plain dicts, and ways in for other clients, over any `KubeApi`."""
 
     def __init__(self, api: KubeApi) -> None:
         if isinstance(api, Client):
             raise TypeError("Client takes a KubeApi, such as cluster.api, not another client")
-        _require_method(api, "send", "a KubeApi")
+        require_method(api, "send", "a KubeApi")
         super().__init__(api)
         self._may_block: Callable[[Request], bool] = lambda _: True
         self._serves_at_once: Callable[[Object], bool] = lambda definition: False
@@ -85,15 +81,10 @@ class Client(Verbs):
             raise TypeError(f"install takes something like Validator(function), not {extension!r}")
         handle = Handle(extension._install(self.api, self._plane), self._uninstalled)
         self._installed[handle] = None
-        self._installs_changed()
         return handle
 
     def _uninstalled(self, handle: Handle) -> None:
         del self._installed[handle]
-        self._installs_changed()
-
-    def _installs_changed(self) -> None:
-        pass
 
     def _stop_installed(self) -> None:
         for handle in reversed(list(self._installed)):
@@ -250,7 +241,7 @@ class Cluster(Client):
             (journal, "record", "a journal"),
         ):
             if adapter is not None:
-                _require_method(adapter, method, protocol)
+                require_method(adapter, method, protocol)
         sides = None
         if upstream is not None or local != ():
             from .wiring.hybrid import sides_of
@@ -297,10 +288,6 @@ class Cluster(Client):
         except BaseException:
             self.close()
             raise
-
-    def _installs_changed(self) -> None:
-        if self._built_in:
-            self._built_in.announce_types()
 
     def fork(self) -> "Cluster":
         """An independent cluster in memory: the same objects and settings, nothing installed."""

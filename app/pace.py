@@ -66,6 +66,8 @@ class Pace:
         self._now = clock.now if clock else time.time
         self._take = entropy.take if entropy else os.urandom
         self.longest_wait = _GLANCE if clock else TIMEOUT_MAX
+        # Each is called when a type in code comes or goes, which no watch shows.
+        self.type_listeners: dict[Callable[[], object], None] = {}
         self._lock = Lock()
         self._uptime = 0.0
         self._last: tuple[float, float] | None = None
@@ -98,6 +100,10 @@ class Pace:
 
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
+
+    def announce_types(self) -> None:
+        for listener in list(self.type_listeners):
+            listener()
 
     def crew(self) -> "Crew":
         from .runtime.live import LiveCrew

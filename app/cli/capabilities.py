@@ -4,7 +4,8 @@ import argparse
 
 import orjson
 
-from ...domain.capabilities.flags import FIXED, Capabilities, Capability
+from ...domain.capabilities.flags import FIXED, Capabilities, Capability, Knowledge, capabilities_of
+from ...domain.capabilities.versions import Version
 from ..components.capabilities import MINIMUM, CapabilityDetector, DetectionError
 from .connecting import add_connection_arguments
 from .failure import BAD_INPUT, REFUSED, Failed
@@ -60,26 +61,33 @@ def _text(found: Capabilities) -> str:
     return f"{'version':<{width}}  {found.version}\n{''.join(rows)}"
 
 
-def run(options: argparse.Namespace) -> int:
-    import logging
-
+def _detected(options: argparse.Namespace, declared: list[Capability]) -> Capabilities:
     from ..wiring.connection import connect
 
-    logging.basicConfig(format="kubeling: %(message)s")
-    required = list(dict.fromkeys(map(_flag_for, options.require)))
-    with as_bad_input(), connect(options.kubeconfig, context=options.context) as cluster:
-        declared = [_capability(each) for each in required if each not in FIXED]
+    with connect(options.kubeconfig, context=options.context) as cluster:
         detector = CapabilityDetector(cluster.api, minimum=options.minimum, declared=declared)
         if options.disable_leases:
             detector.disable_leases()
         try:
-            if options.force_version is None:
-                detector.detect(discovery=not options.no_discovery)
-            else:
-                detector.force(options.force_version)
+            return detector.detect(discovery=not options.no_discovery)
         except DetectionError as error:
             raise Failed(error, BAD_INPUT) from error
-    found = detector.current
+
+
+def _forced(options: argparse.Namespace, declared: list[Capability]) -> Capabilities:
+    """Needs no cluster, and so no kubeconfig."""
+    known = Knowledge(Version.parse(options.force_version), leases_disabled=options.disable_leases)
+    return capabilities_of(known, Version.parse(options.minimum), declared)
+
+
+def run(options: argparse.Namespace) -> int:
+    import logging
+
+    logging.basicConfig(format="kubeling: %(message)s")
+    required = list(dict.fromkeys(map(_flag_for, options.require)))
+    with as_bad_input():
+        declared = [_capability(each) for each in required if each not in FIXED]
+        found = (_detected if options.force_version is None else _forced)(options, declared)
     as_json = orjson.dumps(found.as_dict(), option=orjson.OPT_INDENT_2).decode() + "\n"
     write_output(as_json if options.output == "json" else _text(found))
     if unmet := [f"{name} ({found.evidence[name]})" for name in required if not found[name]]:

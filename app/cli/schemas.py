@@ -13,6 +13,7 @@ from ...domain.json_types import Object
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError
 from ..client.resources import Resources
+from .connecting import add_connection_arguments
 from .failure import BAD_INPUT, REFUSED, Failed
 from .moving import as_bad_input
 from .signals import on_stop_signals
@@ -29,10 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "type", nargs="?", metavar="TYPE", help="a schema's id, or any name that kubectl takes"
     )
-    parser.add_argument(
-        "--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, then ~/.kube/config"
-    )
-    parser.add_argument("--context", metavar="NAME", help="default: the current one")
+    add_connection_arguments(parser)
     parser.add_argument("-o", "--output", choices=("text", "json", "yaml"), help="default: text")
     parser.add_argument(
         "--as", dest="user", metavar="USER", help="show this user's view, or serve for this user"

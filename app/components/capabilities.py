@@ -10,6 +10,7 @@ from ...domain.capabilities import detection
 from ...domain.capabilities.flags import Capabilities, Capability, Knowledge, capabilities_of
 from ...domain.capabilities.versions import Version
 from ...ports.kube_api import KubeApi, Request
+from ..arguments import require_api
 from ..log import logger
 
 MINIMUM = "1.16.0"
@@ -19,15 +20,19 @@ class DetectionError(Exception):
     """The server's version could not be read, or a probe had no clear answer."""
 
 
+def _version(given: str | Version) -> Version:
+    """A number is refused: 1.20 would be taken for 1.2."""
+    return given if isinstance(given, Version) else Version.parse(given)
+
+
 class CapabilityDetector:
     """Holds what is known of one connection, and is safe to use from any thread."""
 
     def __init__(
-        self, api: KubeApi, *, minimum: str = MINIMUM, declared: Iterable[Capability] = ()
+        self, api: KubeApi, *, minimum: str | Version = MINIMUM, declared: Iterable[Capability] = ()
     ) -> None:
-        if not callable(getattr(api, "send", None)):
-            raise TypeError(f"detection takes a KubeApi, such as cluster.api, not {api!r}")
-        self._api, self._minimum = api, Version.parse(str(minimum))
+        require_api(api, "detection")
+        self._api, self._minimum = api, _version(minimum)
         self._declared = tuple(declared)
         if not all(isinstance(each, Capability) for each in self._declared):
             raise TypeError(f"declared is a list of Capability, not {declared!r}")
@@ -60,9 +65,9 @@ class CapabilityDetector:
         fresh: Knowledge = outcome.unwrap()
         return self._change(lambda known: fresh._replace(leases_disabled=known.leases_disabled))
 
-    def force(self, version: str) -> Capabilities:
+    def force(self, version: str | Version) -> Capabilities:
         """Take this version for the server's, with no request. Raises `ValueError` for bad text."""
-        parsed = Version.parse(version)
+        parsed = _version(version)
         return self._change(lambda known: known.forced(parsed))
 
     def disable_leases(self) -> Capabilities:
@@ -90,7 +95,7 @@ def detect_capabilities(
     api: KubeApi,
     *,
     discovery: bool = True,
-    minimum: str = MINIMUM,
+    minimum: str | Version = MINIMUM,
     declared: Iterable[Capability] = (),
 ) -> Capabilities:
     """The server's version and flags. Raises `DetectionError`."""

@@ -56,6 +56,8 @@ class Running:
                 self._tasks = [self.spawn("election", campaign), self.spawn("lease", self._guard())]
             else:
                 self._begin_term()
+            if not self.ended:
+                self.pace.type_listeners[self._announce_types] = None
 
     def stop(self) -> None:
         """End all tasks, and raise what it died of, or a bug that it is still retrying."""
@@ -71,7 +73,7 @@ class Running:
         if error:
             raise error
 
-    def announce_types(self) -> None:
+    def _announce_types(self) -> None:
         with self.turn():
             if self.runtime:
                 self.runtime.types_changed.notify()
@@ -94,6 +96,7 @@ class Running:
 
     def _end(self) -> None:
         was_over, self.ended = self.ended, True
+        self.pace.type_listeners.pop(self._announce_types, None)
         self._end_term()
         for task in self._tasks:
             task.cancel()

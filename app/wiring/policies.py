@@ -23,7 +23,8 @@ from ...domain.policy.reading import Policy
 from ...ports.cue import CueEvaluator
 from ...ports.fetcher import Fetcher
 from ...ports.kube_api import KubeApi
-from ..cluster import LazyHttp, Source, _require_method, objects_in
+from ..arguments import require_method
+from ..cluster import LazyHttp, Source, objects_in
 from ..components.policy.calls import Caller
 from ..components.policy.errors import InvalidPolicy, PolicyError
 from ..components.policy.objects import GivenObjects
@@ -49,7 +50,7 @@ def _evaluator(given: CueEvaluator | None) -> CueEvaluator:
     if given is None:
         return CueProgram()
     for method in ("check", "evaluate"):
-        _require_method(given, method, "a CUE evaluator")
+        require_method(given, method, "a CUE evaluator")
     return given
 
 
@@ -95,7 +96,7 @@ class Policies:
         cue: CueEvaluator | None = None,
     ) -> None:
         if fetcher is not None:
-            _require_method(fetcher, "fetch", "a fetcher")
+            require_method(fetcher, "fetch", "a fetcher")
         given = list(_policies_in(policies))
         stored = PolicySet(given)
         others = [_plain(obj, "each of `objects`") for obj in objects_in(objects)]

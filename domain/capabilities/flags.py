@@ -62,7 +62,13 @@ class Capabilities:
         return MappingProxyType({name: found.evidence for name, found in self._findings})
 
     def __getitem__(self, name: str) -> bool:
-        return self.flags[name]
+        flags = self.flags
+        if name not in flags:
+            raise KeyError(f"{name!r} is none of {', '.join(flags)}")
+        return flags[name]
+
+    # Python would otherwise answer `in` and `for` by asking for the flag 0.
+    __iter__ = None
 
     @property
     def minimal_version_met(self) -> bool:

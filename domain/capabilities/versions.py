@@ -78,7 +78,9 @@ class Version:
 
 
 def parse_version(text: object) -> Result[Version, str]:
-    bare = text.strip().removeprefix("v").partition("+")[0] if isinstance(text, str) else ""
+    if not isinstance(text, str):
+        return Failure(f"{text!r} is no version: that is text, like 'v1.27.3'")
+    bare = text.strip().removeprefix("v").partition("+")[0]
     release, _, suffix = bare.partition("-")
     numbers = [number.lstrip("0") for number in release.split(".")]
     if not _NUMBERS.fullmatch(release) or max(map(len, numbers)) > _MOST_DIGITS:

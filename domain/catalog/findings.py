@@ -1,4 +1,4 @@
-"""What a reading of a cluster found, and what it ought to have found."""
+"""What a reading of a cluster found."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -7,10 +7,8 @@ from attrs import field, frozen
 from returns.result import Failure, Result, Success
 
 from ..json_types import Json, Object
-from ..objects.paths import dig
 from ..objects.status import Status, failure, unavailable
 from .discovery import Served, in_aggregated, in_resource_list, versions_in
-from .openapi import kinds_of
 
 _MALFORMED = failure("the answer is no discovery document")
 # An aggregated API may send any JSON, and one test of each member would hide the parsers' work.
@@ -66,46 +64,3 @@ def _checked(parsing: Iterator[Served]) -> Result[list[Served], Status]:
 
 def _are_text(values: Iterable[object]) -> bool:
     return all(isinstance(value, str) for value in values)
-
-
-def awaited_definitions(found: Findings, definitions: Iterable[Object]) -> dict[str, str]:
-    """By name, the established CRDs of which discovery or OpenAPI does not know yet."""
-    discovered = {(each.group, each.version, each.plural) for each in found.resources}
-    described = {
-        gvk
-        for document in found.documents.values()
-        for definition in document.definitions.values()
-        for gvk in kinds_of(definition)
-    }
-    awaited = {}
-    for definition in definitions:
-        if _condition(definition, "Established").get("status") != "True":
-            continue
-        spec, names = definition["spec"], definition["status"]["acceptedNames"]
-        for version in (each["name"] for each in spec["versions"] if each.get("served")):
-            if (spec["group"], version, names["plural"]) not in discovered:
-                awaited[definition["metadata"]["name"]] = f"{version} is not in discovery yet"
-            elif (spec["group"], version, names["kind"]) not in described:
-                awaited[definition["metadata"]["name"]] = f"{version} is not in OpenAPI yet"
-    return awaited
-
-
-def awaited_services(found: Findings, api_services: Iterable[Object]) -> dict[str, str]:
-    """By group version, the aggregated APIs that gave no resources, and what their status says."""
-    awaited = {}
-    for api_service in api_services:
-        spec = api_service["spec"]
-        api_version = f"{spec.get('group', '')}/{spec['version']}".lstrip("/")
-        if spec.get("service") and (
-            api_version in found.failures or api_version not in found.served
-        ):
-            available = _condition(api_service, "Available")
-            if available.get("status") == "False":
-                awaited[api_version] = f"{available.get('reason')}: {available.get('message')}"
-            else:
-                awaited[api_version] = found.failures.get(api_version, "it is not in discovery yet")
-    return awaited
-
-
-def _condition(obj: Object, type_: str) -> Object:
-    return next((c for c in dig(obj, "status", "conditions") or () if c["type"] == type_), {})

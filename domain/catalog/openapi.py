@@ -6,6 +6,8 @@ from typing import TypeAlias
 from ..json_types import Json, Object
 from ..objects.paths import dig
 
+V2, V3 = "/openapi/v2", "/openapi/v3"
+
 Gvk: TypeAlias = tuple[str, str, str]
 """A group, a version and a kind."""
 

@@ -62,7 +62,6 @@ def test_an_unreadable_version_can_be_reported_and_a_misspelt_group_cannot_be_hi
         ("--require endpointSliceV1", 1, "does not list discovery.k8s.io/v1"),
         ("--require leasesResourceLock --disable-leases", 1, "have been disabled"),
         ("--require minimalVersionMet --minimum 1.21", 1, "1.20.3 is not >=1.21.0"),
-        ("--require endpointSliceV1 --force-version 1.30", 0, "1.30.0"),
         ("--require slices", 2, "--require takes one of"),
     ],
 )
@@ -71,6 +70,12 @@ def test_require_decides_the_exit_status(old, arguments, status, words):
         done = command("capabilities", "--kubeconfig", server.kubeconfig, *arguments.split())
     assert done.returncode == status
     assert words in (done.stderr if status else done.stdout)
+
+
+def test_a_forced_version_needs_no_cluster(tmp_path):
+    arguments = "--force-version", "1.30", "--require", "endpointSliceV1"
+    done = command("capabilities", "--kubeconfig", tmp_path / "missing", *arguments)
+    assert (done.returncode, "1.30.0" in done.stdout) == (0, True)
 
 
 def test_json_holds_the_version_the_flags_and_their_evidence(old):

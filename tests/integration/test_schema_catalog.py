@@ -192,6 +192,57 @@ def test_a_definition_that_openapi_lacks_is_awaited(sim, api):
         assert catalog.by_name("widgets")["id"] == WIDGET
 
 
+@pytest.mark.parametrize(
+    "size",
+    [
+        {"type": "string"},
+        {"type": "integer", "description": "In litres."},
+        {"type": "array", "items": {"type": "object", "properties": {"a": {"type": "string"}}}},
+    ],
+    ids=["type", "description", "nested"],
+)
+def test_a_change_that_openapi_is_late_to_show_is_awaited(sim, api, size):
+    sim.apply(WIDGETS)
+    with SchemaCatalog(api) as catalog:
+        before = catalog.schemas()
+        api.answers[DOCUMENT] = json_response(api.page(DOCUMENT))
+        sim.apply(definition(version(schema=with_spec(size=size))))
+        sim.advance(0.6)
+        assert catalog.failures == {"widgets.example.com": "OpenAPI has other fields for v1"}
+        assert catalog.schemas() == before
+        del api.answers[DOCUMENT]
+        sim.advance(600)
+        assert (catalog.failures, api.gaps()) == ({}, [0.5, 1])
+        assert catalog.schemas() != before
+
+
+@pytest.mark.parametrize(("lag", "last_gap"), [(1, 1), (600, 32)])
+def test_a_deleted_definition_that_openapi_still_has_is_awaited_for_a_while(
+    sim, api, lag, last_gap
+):
+    sim.apply([WIDGETS, definition(plural="gadgets", kind="Gadget")])
+    with SchemaCatalog(api) as catalog:
+        api.answers[DOCUMENT] = json_response(api.page(DOCUMENT))
+        sim.delete("crd", "widgets.example.com")
+        sim.advance(0.6)
+        assert catalog.failures == {"widgets.example.com": "v1 is still published"}
+        sim.advance(lag - 0.6)
+        del api.answers[DOCUMENT]
+        sim.advance(600)
+        assert (catalog.failures, api.gaps()[-1]) == ({}, last_gap)
+        assert (catalog.by_id(WIDGET) is None) == (lag == 1)
+
+
+def test_a_type_in_code_comes_and_goes_by_itself(sim, api):
+    with SchemaCatalog(api) as catalog:
+        with sim.install(kubeling.Resource("example.com/v1", "Widget", "widgets")):
+            sim.settle()
+            assert catalog.by_gvk("example.com", "v1", "Widget")["pluralName"] == "widgets"
+        sim.settle()
+        assert catalog.by_name("widgets") is None
+    assert api.gaps() == [0.5, 0.5]
+
+
 def test_a_dead_api_service_is_reported_until_it_goes(sim, api):
     with SchemaCatalog(api) as catalog:
         before = catalog.schemas()

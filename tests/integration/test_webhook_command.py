@@ -2,6 +2,7 @@
 
 import json
 import signal
+import socket
 import ssl
 import subprocess
 import threading
@@ -11,6 +12,8 @@ from contextlib import contextmanager
 import pytest
 
 import kubeling
+from kubeling.adapters.http.identity import TLS_VERSIONS, at_least, showing
+from kubeling.adapters.http.site import Site
 from kubeling.app.cli.main import main
 from support.certificates import issued
 from support.policy_webhook import (
@@ -241,6 +244,25 @@ def test_a_pair_in_the_folder_is_served_and_followed(tmp_path):
         webhook.logged("serving the new certificate")
         assert webhook.certificate() == second
         assert (cluster.list("secrets"), bundles(cluster)) == ([], {b""})
+
+
+@pytest.mark.filterwarnings("ignore:ssl.TLSVersion:DeprecationWarning")
+@pytest.mark.parametrize("least", TLS_VERSIONS)
+def test_the_least_tls_version_is_served_and_none_below_it(least):
+    def shakes_hands(version):
+        client = at_least(version, unverified())
+        client.maximum_version = TLS_VERSIONS[version]
+        with socket.create_connection(("127.0.0.1", site.port)) as plain:
+            try:
+                client.wrap_socket(plain).close()
+            except ssl.SSLError:
+                return False
+        return True
+
+    pems = issued()
+    with Site(print, tls=showing(pems.tls_crt + pems.tls_key, least)) as site:
+        served = list(filter(shakes_hands, TLS_VERSIONS))
+    assert served == [version for version in TLS_VERSIONS if version >= least]
 
 
 def test_a_start_that_fails_ends_the_process_and_says_why(tmp_path):

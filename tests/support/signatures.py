@@ -5,11 +5,12 @@ import inspect
 import kubeling
 from kubeling.adapters.http.server import LoopbackServer
 from kubeling.app.client.watching import Watch
+from kubeling.app.components.catalog.lookups import View
 from kubeling.app.install import Handle
 from kubeling.ports.kube_api import Headers
 
 # Users meet these as results, and never construct them.
-RETURNED = (Handle, Headers, LoopbackServer, Watch)
+RETURNED = (Handle, Headers, LoopbackServer, View, Watch)
 _PARENTS = {kubeling.Cluster: kubeling.Client, kubeling.Simulation: kubeling.Cluster}
 
 
@@ -25,16 +26,17 @@ def _methods(cls):
         if not base.__module__.startswith("kubeling") or base in parent.__mro__:
             continue
         for name, member in vars(base).items():
-            if inspect.isfunction(member) and not name.startswith("_"):
-                yield _spelled(f"{cls.__name__}.{name}", member)
+            function = getattr(cls, name) if isinstance(member, classmethod) else member
+            if inspect.isroutine(function) and callable(function) and not name.startswith("_"):
+                yield _spelled(f"{cls.__name__}.{name}", function)
 
 
 def _takes_nothing_of_its_own(value):
     is_exception = inspect.isclass(value) and issubclass(value, Exception)
     if is_exception and not inspect.isfunction(value.__init__):
         return True
-    # A reconciler is handed a `Kube`, which is exported for its annotations.
-    return value is kubeling.Kube or getattr(value, "_is_protocol", False)
+    # Users are handed these two, which are exported for their annotations.
+    return value in (kubeling.Kube, kubeling.Capabilities) or getattr(value, "_is_protocol", False)
 
 
 def signatures():

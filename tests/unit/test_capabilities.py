@@ -124,3 +124,20 @@ def test_no_answer_fails_detection_with_its_cause():
 
     with pytest.raises(DetectionError, match="nobody there"):
         kubeling.detect_capabilities(FakeApi(unreachable))
+
+
+def test_a_version_is_text_or_a_version_and_never_a_number():
+    api = server("v1.19.0", {})
+    detector = CapabilityDetector(api, minimum=Version(1, 20))
+    assert not detector.detect().minimal_version_met
+    assert detector.force(Version(1, 20)).minimal_version_met
+    with pytest.raises(ValueError, match=r"1\.2 is no version: that is text"):
+        CapabilityDetector(api, minimum=1.20)
+
+
+def test_a_flag_is_asked_for_by_its_name_only():
+    found = kubeling.detect_capabilities(server("v1.19.0", {}))
+    with pytest.raises(KeyError, match="'slices' is none of minimalVersionMet"):
+        found["slices"]
+    with pytest.raises(TypeError, match="not iterable"):
+        assert "endpointSlice" in found

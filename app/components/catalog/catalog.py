@@ -9,6 +9,7 @@ from ....domain.catalog.findings import Findings
 from ....domain.objects.status import unavailable
 from ....domain.objects.user import User
 from ....ports.kube_api import KubeApi, Request, Response
+from ...arguments import require_api
 from ...client.errors import ApiError
 from ...pace import Wakeup
 from ...runtime.effects import Steps
@@ -35,8 +36,7 @@ class SchemaCatalog(Lookups):
     """
 
     def __init__(self, api: KubeApi) -> None:
-        if not callable(getattr(api, "send", None)):
-            raise TypeError(f"SchemaCatalog takes a KubeApi, such as cluster.api, not {api!r}")
+        require_api(api, "SchemaCatalog")
         self._api = api
         self._found = Findings()
         self._views: dict[_Who, View] = {}

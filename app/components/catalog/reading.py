@@ -10,7 +10,7 @@ from returns.result import Failure, Result
 
 from ....domain.catalog.discovery import AGGREGATED, ROOTS, Served
 from ....domain.catalog.findings import Document, Findings, group_versions, in_entry, in_page
-from ....domain.catalog.openapi import definitions_in
+from ....domain.catalog.openapi import V2, V3, definitions_in
 from ....domain.json_types import Object
 from ....domain.objects.status import Status, failure
 from ....domain.routing.negotiation import JSON
@@ -21,7 +21,6 @@ from ...runtime.effects import Call, Steps
 
 T = TypeVar("T")
 
-_V2, _V3 = "/openapi/v2", "/openapi/v3"
 _NOT_MODIFIED = 304
 # For pages that the cluster may fetch from an aggregated API, which may never answer.
 _BRIEFLY, _PATIENTLY = "?timeout=10s", "?timeout=30s"
@@ -69,7 +68,7 @@ class Reading:
         try:
             paths = yield from self._paths()
         except ApiError as error:
-            self._errors[_V3], self._documents = error, dict(before)
+            self._errors[V3], self._documents = error, dict(before)
             return
         self._documents = {p: d for p, d in before.items() if _api_version(p) in self._served}
         for path in (each for each in paths if _api_version(each) not in self._errors):
@@ -77,20 +76,20 @@ class Reading:
                 self._documents[path] = yield from self._document(path)
             except ApiError as error:
                 # The index lags, and may still list a group version that has gone.
-                if error.code != 404 or path == _V2 or _api_version(path) in self._served:
+                if error.code != 404 or path == V2 or _api_version(path) in self._served:
                     self._errors[path] = error
                     self._documents |= {path: before[path]} if path in before else {}
 
     def _paths(self) -> Steps[list[str]]:
         """Without the index's hashes, which lag behind the documents."""
         try:
-            index, _ = yield self._get(_V3)
+            index, _ = yield self._get(V3)
         except ApiError as error:
             if error.code != 404:
                 raise
-            return [_V2]
+            return [V2]
         names = index.get("paths")
-        return [f"{_V3}/{name}" for name in names] if names and isinstance(names, dict) else [_V2]
+        return [f"{V3}/{name}" for name in names] if names and isinstance(names, dict) else [V2]
 
     def _document(self, path: str) -> Steps[Document]:
         known = self._before.documents.get(path, Document({}))
@@ -119,7 +118,7 @@ def _page(api: KubeApi, request: Request) -> tuple[Object | None, str]:
 
 
 def _api_version(path: str) -> str | None:
-    return api_version_of(path.removeprefix(_V3))
+    return api_version_of(path.removeprefix(V3))
 
 
 def _or_raise(result: Result[T, Status]) -> T:

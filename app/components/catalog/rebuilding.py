@@ -7,8 +7,16 @@ from attrs import evolve
 
 from ....domain.catalog.catalog import Catalog, build
 from ....domain.catalog.discovery import Served
-from ....domain.catalog.findings import Findings, awaited_definitions, awaited_services
+from ....domain.catalog.findings import Findings
+from ....domain.catalog.lag import (
+    awaited_definitions,
+    awaited_services,
+    kinds_defined_by,
+    still_shown,
+)
+from ....domain.catalog.openapi import Gvk
 from ....domain.controllers.retries import Backoff
+from ....domain.json_types import Object
 from ...client.errors import ApiError
 from ...log import logger
 from ...runtime.cache import Cache
@@ -19,6 +27,8 @@ from .reading import Reading
 _DEBOUNCE = 0.5
 _RETRIES = Backoff(first=1, longest=60)
 _HEAD_START = 5.0  # for the watches, whose first lists would otherwise cause a second build
+# A kind that outlasts its definition by more than this is served by something else.
+_LONGEST_FAREWELL = 60.0
 UNWATCHED = "changes cannot be watched"
 
 
@@ -45,10 +55,14 @@ class Rebuilder:
         self._failures = 0
         self._begun = self._ended = 0
         self._error: ApiError | None = None
+        # The kinds that a definition has stopped serving: its name, and when.
+        self._withdrawn: dict[Gvk, tuple[str, float]] = {}
         self._scheduled, self._rebuilt = Signal(), Signal()
         for cache in (self._definitions, self._services):
             cache.on_change(self._mark_stale)
+        self._definitions.on_change(self._note_withdrawals)
         runtime.spawn("catalog", self._run())
+        runtime.spawn("catalog-installs", self._follow_installs())
 
     def first_build(self) -> Steps[None]:
         return self._await_rebuild(1)
@@ -67,6 +81,26 @@ class Rebuilder:
     def _mark_stale(self, *_: object) -> None:
         self._failures = 0  # A new CRD must not wait out the backoff of an API that is long dead.
         self._schedule(_DEBOUNCE)
+
+    def _note_withdrawals(self, old: Object | None, new: Object | None) -> None:
+        if old:
+            since = old["metadata"]["name"], self._runtime.uptime()
+            self._withdrawn |= {gvk: since for gvk, _ in kinds_defined_by(old)}
+        for gvk, _ in kinds_defined_by(new) if new else ():
+            self._withdrawn.pop(gvk, None)
+
+    def _lingering(self, found: Findings) -> dict[str, str]:
+        """By name, the definitions that are still shown with a kind that they have dropped."""
+        earliest = self._runtime.uptime() - _LONGEST_FAREWELL
+        recent = [gvk for gvk, (_, since) in self._withdrawn.items() if since > earliest]
+        shown = still_shown(found, recent) if recent else ()
+        self._withdrawn = {gvk: self._withdrawn[gvk] for gvk in shown}
+        return {name: f"{gvk[1]} is still published" for gvk, (name, _) in self._withdrawn.items()}
+
+    def _follow_installs(self) -> Steps[None]:
+        while True:
+            yield Wait(self._runtime.types_changed)
+            self._mark_stale()
 
     def _schedule(self, delay: float) -> None:
         due = self._runtime.uptime() + delay
@@ -109,6 +143,7 @@ class Rebuilder:
         failures = {
             **found.failures,
             **awaited_services(found, self._services.objects()),
+            **self._lingering(found),
             **awaited_definitions(found, self._definitions.objects()),
         }
         for cache in (self._definitions, self._services):

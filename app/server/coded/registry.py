@@ -34,6 +34,7 @@ class Registry:
             with self._lock:
                 plane.catalog.define(type_.resource, [])
                 plane.store.end_watches(type_.collection)
+            plane.pace.announce_types()
 
         # A journal gives up a type's objects only once that is served.
         for record in plane.store.page(type_.collection, most=1).records:
@@ -42,6 +43,7 @@ class Registry:
                 has = "a" if record.namespace else "no"
                 why = f"the stored {record.name!r} has {has} namespace, so its scope is another"
                 raise ValueError(f"{type_.resource} cannot be installed: {why}")
+        plane.pace.announce_types()
         return remove
 
     def _obstacles(self, type_: "CodedType") -> Iterator[str]:
