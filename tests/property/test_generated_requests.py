@@ -1,38 +1,15 @@
 """The differential tester's requests, which need no real server to show a fault of our own."""
 
-import logging
 from contextlib import closing
 
 import pytest
 from e2e.differential.arena import Arena
 from e2e.differential.cases import Operation, generate, modes
 from e2e.differential.kinds import Catalog, entries
-from e2e.differential.servers import CRASHED, Embedded
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-
-class Watched(Embedded, logging.Handler):
-    """Fails on an exception, where a server that is in use would log it and answer 500."""
-
-    def __init__(self):
-        Embedded.__init__(self)
-        logging.Handler.__init__(self, logging.ERROR)
-        self.faults = []
-
-    def emit(self, record):
-        self.faults.append(self.format(record))
-
-    def send(self, *request):
-        logging.getLogger("kubeling").addHandler(self)
-        try:
-            code, content, warnings = super().send(*request)
-        finally:
-            logging.getLogger("kubeling").removeHandler(self)
-        faults, self.faults = self.faults, []
-        assert code != CRASHED, content
-        assert not faults, request
-        return code, content, warnings
+from support.watched import Watched
 
 
 @pytest.fixture(scope="module")

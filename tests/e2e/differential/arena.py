@@ -118,7 +118,7 @@ class Arena:
             "ip": f"2001:db8:1{self._run[:3]}:1{self._run[3:]}::{serial % 0xFFFF + 1:x}",
         }
 
-    def _names(self, kind):
+    def names_for(self, kind):
         if not kind.definition:
             return self.names(kind.entry.get("namespace"))
         self.define(kind)
@@ -130,7 +130,7 @@ class Arena:
 
         Gives None if the reference hangs up before that, since there is no answer to agree with.
         """
-        names = self._names(case.kind)
+        names = self.names_for(case.kind)
         real, ours = (_replay(case, server, names) for server in self.servers)
         writes = refused = 0
         steps, first = [], (None, [], 0)
