@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from ..json_types import Object
 from ..objects import names
 from ..objects.field_errors import Errors, invalid
-from .addresses import ip_warnings, legacy_ip, parse_ip
+from ..objects.ip import parse_ip
+from .addresses import ip_warnings, legacy_ip
 from .checks import each, named
 
 INGRESS_PATH = "status.loadBalancer.ingress"

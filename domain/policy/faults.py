@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..json_types import Object
 from ..kinds.core.pods.tolerations import validate_tolerations
 from ..objects import names
+from ..objects.durations import parse_duration
 from ..objects.field_errors import (
     Errors,
     forbidden,
@@ -14,7 +15,6 @@ from ..objects.field_errors import (
     not_supported,
     required,
 )
-from ..schema.formats import parse_duration
 from . import conditions, origins, references, requests, selectors, templates
 from .patches import OPERATIONS
 from .paths import has_placeholder
@@ -193,5 +193,5 @@ def _http(http: Object, path: str) -> Errors:
     yield from _needed(http, "url", path)
     yield from _choice(http, "method", path, requests.METHODS, default="GET")
     duration = http.get("auth", {}).get("expireDuration")
-    if duration and parse_duration(duration) is None:
+    if duration and parse_duration(duration).value_or(None) is None:
         yield invalid(f"{path}.auth.expireDuration", duration, "must be a duration such as 10m")

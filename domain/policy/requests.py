@@ -9,8 +9,8 @@ from urllib.parse import quote, urlencode
 
 from ..codec.json import decode_json, encode_json
 from ..json_types import Json, Object
+from ..objects.durations import parse_duration
 from ..objects.paths import dig
-from ..schema.formats import parse_duration
 from .needs import Credentials, HttpCall, HttpReply, Pairs
 from .outcomes import RuleError
 from .paths import Filler
@@ -32,7 +32,7 @@ def credentials_of(http: Object, confined: bool) -> Credentials | None:
     auth = http.get("auth", {})
     if auth.get("staticToken") or not auth.get("authUrl"):
         return None
-    nanoseconds = parse_duration(auth.get("expireDuration") or "0")
+    nanoseconds = parse_duration(auth.get("expireDuration") or "0").value_or(None)
     login = auth.get("username", ""), auth.get("password", "")
     return Credentials(
         auth["authUrl"], *login, nanoseconds / 1e9 if nanoseconds else None, confined

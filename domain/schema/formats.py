@@ -8,19 +8,11 @@ from datetime import date
 from typing import NamedTuple
 from urllib.parse import unquote
 
-SECOND = 10**9
+from ..objects.durations import SECOND, parse_duration
+from ..objects.ip import parse_cidr, parse_ip
+
 _EPOCH = date(1970, 1, 1).toordinal()
 _DAYS_IN_400_YEARS = 146097
-_UNITS = {
-    "ns": 1,
-    "us": 1000,
-    "\u00b5s": 1000,
-    "\u03bcs": 1000,
-    "ms": 10**6,
-    "s": SECOND,
-    "m": 60 * SECOND,
-    "h": 3600 * SECOND,
-}
 # The short names of a unit, then what its long names begin with.
 _SPOKEN_UNITS = (
     (("ns",), "nano", 1),
@@ -39,25 +31,9 @@ def _whole(pattern: str, text: str) -> re.Match[str] | None:
     return re.fullmatch(pattern, text, re.ASCII)
 
 
-def parse_duration(text: str) -> int | None:
-    """Nanoseconds in a Go duration, such as `1h30m`."""
-    body = text[1:] if text[:1] in ("+", "-") else text
-    total, position = 0, 0
-    term = re.compile(r"0*([0-9]{0,19})(?:\.([0-9]*))?([^0-9.]+)")
-    while body != "0" and (position < len(body) or not body):
-        found = term.match(body, position)
-        if not found or found[3] not in _UNITS or not found[0].removesuffix(found[3]).strip("."):
-            return None
-        unit, fraction = _UNITS[found[3]], (found[2] or "0")[:18]
-        total += int(found[1] or 0) * unit + int(fraction) * unit // 10 ** len(fraction)
-        position = found.end()
-    total = -total if text[0] == "-" else total
-    return total if -(2**63) <= total < 2**63 else None
-
-
 def parse_spoken_duration(text: str) -> int | None:
     """A Go duration, or any text with amounts such as `3 days` in it."""
-    exact = parse_duration(text)
+    exact = parse_duration(text).value_or(None)
     if exact is not None:
         return exact
     terms = []
@@ -162,20 +138,6 @@ def _is_ipv6(text: str) -> bool:
         return False
 
 
-def _lenient_ip_bits(text: str) -> int:
-    """32 or 128 for an address, whose numbers may have leading zeros; otherwise 0."""
-    tidy = re.sub("(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text)
-    if _whole(r"(\d{1,3}\.){3}\d{1,3}", tidy):
-        return 32 if all(int(part) < 256 for part in tidy.split(".")) else 0
-    return 128 if _is_ipv6(tidy) else 0
-
-
-def _is_cidr(text: str) -> bool:
-    address, _, length = text.partition("/")
-    bits, digits = _lenient_ip_bits(address), _whole(r"0*(\d{1,3})", length)
-    return bool(bits and digits and int(digits[1]) <= bits)
-
-
 def _is_mac(text: str) -> bool:
     digits = "[0-9a-fA-F]"
     shapes = (
@@ -202,7 +164,7 @@ def _is_email(text: str) -> bool:
     comment = r"\([^()]*+\)"
     phrase = rf'(?:{atom}|{quoted}*+"|[. \t]|{comment})*+'
     mailbox = rf"[ \t]*+(?:{address}|{phrase}<[ \t]*+{address}>)(?:[ \t]|{comment})*+"
-    if not all(map(_lenient_ip_bits, re.findall(r"@\[([^\[\]]*)\]", text))):
+    if not all(map(parse_ip, re.findall(r"@\[([^\[\]]*)\]", text))):
         return False
     return bool(_whole(rf"{mailbox}|{phrase}:{mailbox};[ \t]*", text))
 
@@ -255,7 +217,7 @@ _BASE64 = "[A-Za-z0-9+/]"
 _FORMATS: dict[str, Callable[[str], bool]] = {
     "bsonobjectid": _pattern(r"\h{24}"),
     "byte": _pattern(f"({_BASE64}{{4}})*{_BASE64}{{2}}(==|{_BASE64}=|{_BASE64}{{2}})"),
-    "cidr": _is_cidr,
+    "cidr": lambda text: parse_cidr(text) is not None,
     "creditcard": _is_credit_card,
     "date": _is_date,
     "datetime": _is_date_time,
@@ -263,7 +225,7 @@ _FORMATS: dict[str, Callable[[str], bool]] = {
     "email": _is_email,
     "hexcolor": _pattern(r"#?(\h{3}|\h{6})"),
     "hostname": _is_hostname,
-    "ipv4": lambda text: "." in text and _lenient_ip_bits(text) > 0,
+    "ipv4": lambda text: "." in text and parse_ip(text) is not None,
     "ipv6": _is_ipv6,
     "isbn": lambda text: _is_isbn10(text) or _is_isbn13(text),
     "isbn10": _is_isbn10,

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kubeling.domain.kinds import addresses
-from kubeling.domain.kinds.addresses import parse_cidr, parse_ip
+from kubeling.domain.objects.ip import parse_cidr, parse_ip
 
 plain = st.ip_addresses().filter(lambda ip: not getattr(ip, "ipv4_mapped", None))
 networks = plain.flatmap(

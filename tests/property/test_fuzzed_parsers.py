@@ -16,7 +16,10 @@ from support.parsers import LIBRARY, PARSERS
 POD_SHAPE = Shapes(LIBRARY).of_type("core.v1.Pod")
 POD = {
     "metadata": {"finalizers": ["a", "b"]},
-    "spec": {"containers": [{"name": "a", "args": ["x"]}, {"name": "b"}], "volumes": [{"name": "v"}]},
+    "spec": {
+        "containers": [{"name": "a", "args": ["x"]}, {"name": "b"}],
+        "volumes": [{"name": "v"}],
+    },
 }
 JSON_PATCH = [
     {"op": "test", "path": "/spec/containers/1", "value": {"name": "b"}},
@@ -30,7 +33,11 @@ STRATEGIC_PATCH = {
     "metadata": {"$deleteFromPrimitiveList/finalizers": ["a"], "finalizers": ["c"]},
     "spec": {
         "$setElementOrder/containers": [{"name": "c"}, {"name": "a"}],
-        "containers": [{"name": "c"}, {"name": "a", "args": None}, {"name": "b", "$patch": "delete"}],
+        "containers": [
+            {"name": "c"},
+            {"name": "a", "args": None},
+            {"name": "b", "$patch": "delete"},
+        ],
         "volumes": [{"$retainKeys": ["name", "emptyDir"], "name": "v", "emptyDir": {}}],
     },
 }
@@ -73,7 +80,9 @@ def test_a_spoiled_strategic_patch(patch):
 
 @given(spoiled(POD))
 def test_a_spoiled_merge_patch_leaves_just_the_members_that_are_not_null(patch):
-    assert set(apply_merge_patch(POD, patch)) == {k for k, v in (POD | patch).items() if v is not None}
+    assert set(apply_merge_patch(POD, patch)) == {
+        k for k, v in (POD | patch).items() if v is not None
+    }
 
 
 @given(spoiled(FIELDS))

@@ -18,8 +18,8 @@ from kubeling.domain.controllers.scheduling.fit import Surroundings
 from kubeling.domain.controllers.scheduling.load import Load, Site, load_of, room_of
 from kubeling.domain.controllers.scheduling.volumes import Claims
 from kubeling.domain.controllers.storage.matching import best_volume, mismatch, size_of
-from kubeling.domain.kinds.addresses import ip_family
 from kubeling.domain.kinds.core.pods.status import validate_status
+from kubeling.domain.objects.ip import ip_family
 from support.scheduling import WEB, apart, claim, container, node, pod, volume
 from support.simulated_nodes import steered
 

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from returns.result import Failure
 
 from kubeling.adapters.file.schemas import PackagedSchemas
-from kubeling.domain.kinds.addresses import parse_cidr
 from kubeling.domain.kinds.core import service
 from kubeling.domain.kinds.core.services.allocation import (
     NODE_PORTS,
@@ -15,6 +14,7 @@ from kubeling.domain.kinds.core.services.allocation import (
     held_ports,
 )
 from kubeling.domain.kinds.events import event
+from kubeling.domain.objects.ip import parse_cidr
 from kubeling.domain.schema.library import TypeLibrary
 from kubeling.domain.schema.typed import Compiler
 from support.strategies import some_of

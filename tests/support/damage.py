@@ -2,9 +2,8 @@
 
 from functools import reduce
 
-from hypothesis import strategies as st
-
 from e2e.differential.changes import DROP, Change, changed, find, paths
+from hypothesis import strategies as st
 
 # Digits that are not ASCII pass `isdigit`, and Python refuses to convert more than 4,300 digits.
 SCRAPS = [

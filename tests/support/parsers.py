@@ -26,7 +26,9 @@ from kubeling.domain.kinds.core.pods.defaults import pull_policy
 from kubeling.domain.kinds.core.secret_contents import why_not_a_json_object, why_not_a_key_pair
 from kubeling.domain.kinds.custom import field_paths, json_path
 from kubeling.domain.objects import names
+from kubeling.domain.objects.durations import parse_duration
 from kubeling.domain.objects.field_selectors import parse_field_selector
+from kubeling.domain.objects.ip import parse_cidr, parse_ip
 from kubeling.domain.objects.labels import parse_label_selector
 from kubeling.domain.objects.quantity import parse_quantity
 from kubeling.domain.objects.times import parse_time
@@ -177,13 +179,13 @@ PARSERS = {
     "quantity": Parser(_value(parse_quantity), ["1.5Gi", "-100m", "1e3", "12E-4", "+.5n"]),
     "time": Parser(_value(parse_time), _TIMES),
     "timestamp": Parser(_value(formats.parse_timestamp), _TIMES),
-    "duration": Parser(_value(formats.parse_duration), ["-1h2.5m3ns", "0"]),
+    "duration": Parser(parse_duration, ["-1h2.5m3ns", "0"]),
     "schedule": Parser(
         parse_schedule, ["*/5 1-3,7 ? jan-mar/2 mon", "@every 1h2.5m", "TZ=Europe/Oslo @daily"]
     ),
     "indexes": Parser(lambda text: parse_indexes(text, 2**31), ["1,3-5,7"]),
-    "address": Parser(_value(addresses.parse_ip), _ADDRESSES),
-    "network": Parser(_value(addresses.parse_cidr), _NETWORKS),
+    "address": Parser(_value(parse_ip), _ADDRESSES),
+    "network": Parser(_value(parse_cidr), _NETWORKS),
     "subdomain": Parser(_verdict(names.dns_subdomain), ["a-b.c"]),
     "wildcard": Parser(_verdict(addresses.wildcard_subdomain), ["*.a-b.c"]),
     "qualified name": Parser(_verdict(names.qualified_name), ["a.b/C_d"]),
@@ -207,7 +209,7 @@ PARSERS = {
             "'%s %.2f %x'.format([self.spec, 1.5, 255]).split(' ', 2)[0].substring(1)",
             "timestamp('2024-01-01T00:00:00Z').getHours('+01:00') + duration('1h').getHours()",
             "quantity('1.5Gi').add(1).asInteger() + semver('v1.2', true).major()",
-            "cidr('2001:db8::/32').containsIP(ip('1.2.3.4')) || url('a://b:1/?c=d').getPort() == ''",
+            "cidr('2001:db8::/32').containsIP('1.2.3.4') || url('a://b:1/?c=d').getPort() == ''",
         ],
     ),
     "version": Parser(lambda text: parse_version(text).map(str), ["v1.27.3-rc.1+a", "1.2-eks-3"]),

@@ -14,10 +14,11 @@ from typing import NamedTuple
 import orjson
 
 from ....domain.json_types import Object
-from ....domain.kinds.addresses import SERVICE_RANGE, Network
+from ....domain.kinds.addresses import SERVICE_RANGE
 from ....domain.kinds.core.services import allocation
 from ....domain.kinds.networking.ip_address import MANAGED_BY, address_of_service
 from ....domain.kinds.networking.service_cidr import usable_ranges
+from ....domain.objects.ip import Network
 from ....domain.objects.record import Record
 from ..admission.attempt import Attempt
 from ..plane import Plane

@@ -8,8 +8,9 @@ import re
 from collections.abc import Callable, Iterator
 from datetime import UTC, datetime, timedelta
 
+from ...objects.durations import SECOND, parse_duration
 from ...objects.wording import float_text
-from ...schema.formats import SECOND, parse_duration, parse_timestamp
+from ...schema.formats import parse_timestamp
 from ..values import CelError, Duration, Timestamp, checked_int
 from .conversions import unconvertible
 from .overloads import Function, Overload
@@ -34,7 +35,7 @@ def to_timestamp(text: str) -> Timestamp:
 
 
 def to_duration(text: str) -> Duration:
-    nanos = parse_duration(text)
+    nanos = parse_duration(text).value_or(None)
     if nanos is None:
         raise unconvertible(Duration.type_name)
     return Duration(nanos)

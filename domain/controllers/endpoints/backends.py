@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from ...json_types import Object
-from ...kinds.addresses import parse_ip
 from ...kinds.conditions import condition_of
 from ...kinds.core.services.traits import is_headless
+from ...objects.ip import parse_ip
 from ...objects.labels import LabelSelector, Requirement
 from ...objects.paths import dig, without
 from ..owners import labels_of, name_of

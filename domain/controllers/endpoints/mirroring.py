@@ -1,7 +1,7 @@
 """The EndpointSlices that copy Endpoints which somebody else writes."""
 
 from ...json_types import Object
-from ...kinds.addresses import parse_ip
+from ...objects.ip import parse_ip
 from ...objects.paths import without
 from ..owners import annotations_of, labels_of, name_of
 from .backends import TRIGGER_TIME

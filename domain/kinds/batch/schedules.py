@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from returns.result import Failure, Result, Success
 
+from ...objects.durations import SECOND, parse_duration
 from ...objects.wording import quote
 
 _DESCRIPTORS = {
@@ -18,16 +19,6 @@ _DESCRIPTORS = {
     "@daily": "0 0 * * *",
     "@midnight": "0 0 * * *",
     "@hourly": "0 * * * *",
-}
-_NANOSECONDS = {
-    "ns": 1,
-    "us": 1e3,
-    "µs": 1e3,
-    "\u03bcs": 1e3,
-    "ms": 1e6,
-    "s": 1e9,
-    "m": 6e10,
-    "h": 36e11,
 }
 
 
@@ -93,10 +84,10 @@ def _without_zone(schedule: str) -> str:
 
 def _schedule(text: str) -> Schedule:
     if text.startswith("@every "):
-        try:
-            return Every(max(1, int(_duration(text.removeprefix("@every ")) // 1e9)))
-        except _Unreadable as problem:
-            raise _Unreadable(f"failed to parse duration {text}: time: {problem}") from None
+        period = parse_duration(text.removeprefix("@every "))
+        if isinstance(period, Failure):
+            raise _Unreadable(f"failed to parse duration {text}: time: {period.failure()}")
+        return Every(max(1, period.unwrap() // SECOND))
     if text.startswith("@") and text not in _DESCRIPTORS:
         raise _Unreadable(f"unrecognized descriptor: {text}")
     words = _DESCRIPTORS.get(text, text).split()
@@ -154,21 +145,3 @@ def _number(text: str) -> int:
     if int(text) < 0:
         raise _Unreadable(f"negative number ({int(text)}) not allowed: {text}")
     return int(text)
-
-
-def _duration(text: str) -> float:
-    """In nanoseconds."""
-    unsigned = text[1:] if text.startswith(("+", "-")) else text
-    if unsigned == "0":
-        return 0
-    total = 0.0
-    for number, unit in re.findall(r"(?=.)([0-9]*\.?[0-9]*)([^0-9.]*)", unsigned, re.DOTALL):
-        if number in ("", ".") or float(number) > 2**63:
-            raise _Unreadable(f"invalid duration {quote(text)}")
-        if unit not in _NANOSECONDS:
-            fault = f"unknown unit {quote(unit)}" if unit else "missing unit"
-            raise _Unreadable(f"{fault} in duration {quote(text)}")
-        total += float(number) * _NANOSECONDS[unit]
-    if not unsigned or total >= 2**63:
-        raise _Unreadable(f"invalid duration {quote(text)}")
-    return -total if text.startswith("-") else total

@@ -1,31 +1,18 @@
 """Certificate requests and certificates, as objects hold them: PEM inside base64."""
 
-import re
 from binascii import a2b_base64
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from ...objects.pem import Block, pem_blocks
 from ...objects.wording import quote
 
 if TYPE_CHECKING:
     from cryptography.x509 import CertificateSigningRequest
 
-_BLOCK = rb"(?m)^-----BEGIN (.*)-----[ \t\r]*\n((?:.*:.*\n)*)([^-]*)^-----END \1-----[ \t\r]*$"
 
-
-class _Block(NamedTuple):
-    label: str
-    has_headers: bool
-    content: bytes
-
-
-def _blocks(encoded: str | None) -> Iterator[_Block]:
-    for label, headers, body in re.findall(_BLOCK, a2b_base64(encoded or "")):
-        try:
-            content = a2b_base64(b"".join(body.split()), strict_mode=True)
-        except ValueError:
-            continue
-        yield _Block(label.decode(errors="replace"), bool(headers), content)
+def _blocks(encoded: str | None) -> Iterator[Block]:
+    return pem_blocks(a2b_base64(encoded or ""))
 
 
 def _request(encoded: str | None) -> "CertificateSigningRequest | str":

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from ...json_types import Json, Object
 from ...objects.field_errors import Errors, duplicate, forbidden, internal, invalid
+from ...objects.ip import cidr_family
 from ...objects.paths import dig, put
-from ..addresses import cidr_family, cidr_warnings, legacy_cidr
+from ..addresses import cidr_warnings, legacy_cidr
 from ..checks import each, named, positive, repeated
 from ..rules import Facet, Rules
 from ..tables import AGE, NAME, Column, Table

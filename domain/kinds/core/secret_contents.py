@@ -1,10 +1,9 @@
 """Looking inside the values of a Secret: registry logins and TLS key pairs."""
 
 import json
-import re
-from binascii import a2b_base64
 from typing import NoReturn
 
+from ...objects.pem import pem_blocks
 from ...objects.wording import quote
 
 _TRUNCATED = "unexpected end of JSON input"
@@ -17,7 +16,6 @@ _PLACES = {
     "Invalid control": "in string literal",
 }
 _JSON_TYPES = {str: "string", list: "array", bool: "bool", int: "number", float: "number"}
-_PEM_BLOCK = rb"(?m)^-----BEGIN ([^\n]*?)-----[ \t\r]*\n(?:[^\n]*:[^\n]*\n)*([^-]*)-----END \1-----"
 
 
 def why_not_a_json_object(content: bytes) -> str:
@@ -50,25 +48,14 @@ def _syntax_error(complaint: str, rest: str) -> str:
     return f"invalid character '{shown}' {place or 'looking for beginning of value'}"
 
 
-def _pem_blocks(content: bytes) -> list[tuple[str, bytes]]:
-    blocks = []
-    for label, body in re.findall(_PEM_BLOCK, content):
-        try:
-            data = a2b_base64(b"".join(body.split()), strict_mode=True)
-        except ValueError:
-            continue
-        blocks.append((label.decode(errors="replace"), data))
-    return blocks
-
-
 def why_not_a_key_pair(certificate: bytes, key: bytes) -> str:
-    chain, keys = _pem_blocks(certificate), _pem_blocks(key)
-    leaf = next((data for label, data in chain if label == "CERTIFICATE"), None)
-    private = next((data for label, data in keys if _is_key_label(label)), None)
+    chain, keys = list(pem_blocks(certificate)), list(pem_blocks(key))
+    leaf = next((block.content for block in chain if block.label == "CERTIFICATE"), None)
+    private = next((block.content for block in keys if _is_key_label(block.label)), None)
     if leaf is None:
-        return f"tls: {_why_no_certificate([label for label, _ in chain])}"
+        return f"tls: {_why_no_certificate([block.label for block in chain])}"
     if private is None:
-        return f"tls: {_why_no_key([label for label, _ in keys])}"
+        return f"tls: {_why_no_key([block.label for block in keys])}"
     return _why_mismatched(leaf, private)
 
 

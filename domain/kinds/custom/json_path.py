@@ -7,8 +7,11 @@ from typing import TypeAlias
 
 from ...json_types import Json
 
-_Step: TypeAlias = Callable[[Json], Iterable[Json]]
+_Step: TypeAlias = Callable[[Json, "_Work"], Iterable[Json]]
 Finder: TypeAlias = Callable[[Json], list[Json]]
+
+# Each `..` or union multiplies the values in hand, so a short path could ask for billions.
+MOST_VISITS = 1_000_000
 
 _NAME = r"(?:\\.|[^\s.,\[\]$@{}\\])*"
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -30,6 +33,20 @@ class _Unusable(Exception):
     """A path cannot be read, or does not suit the value."""
 
 
+class _Work:
+    """Counts the values that one search comes by."""
+
+    def __init__(self) -> None:
+        self._left = MOST_VISITS
+
+    def on(self, values: Iterable[Json]) -> Iterator[Json]:
+        for value in values:
+            self._left -= 1
+            if self._left < 0:
+                raise _Unusable
+            yield value
+
+
 def compile_path(text: str) -> Finder | None:
     """None if `text` is no path. A finder gives nothing for a value that the path does not suit."""
     try:
@@ -39,7 +56,7 @@ def compile_path(text: str) -> Finder | None:
 
     def find(value: Json) -> list[Json]:
         try:
-            return list(follow(value))
+            return list(follow(value, _Work()))
         except _Unusable:
             return []
 
@@ -71,10 +88,12 @@ def _chain(text: str) -> _Step:
         position = found.end()
         steps += _steps(found)
 
-    def follow(start: Json) -> list[Json]:
+    def follow(start: Json, work: _Work) -> list[Json]:
         values = [start]
         for step in steps:
-            values = [result for value in values for result in step(value)]
+            values = [result for value in values for result in work.on(step(value, work))]
+            if not values:
+                break
         return values
 
     return follow
@@ -82,29 +101,29 @@ def _chain(text: str) -> _Step:
 
 def _steps(found: re.Match[str]) -> Iterator[_Step]:
     if found["descent"]:
-        yield _containers
+        yield lambda value, work: filter(_children, work.on(_descendants(value)))
     if (name := found["then"] or found["field"]) is not None:
-        yield _children if name == "*" else _field(name.replace("\\", ""))
+        yield (lambda value, _: _children(value)) if name == "*" else _field(name.replace("\\", ""))
     elif found["filter"] is not None:
         yield _filter(found["filter"])
     elif found["index"] is not None:
         parts = [_index(part.strip()) for part in found["index"].split(",")]
-        yield lambda value: [result for part in parts for result in part(value)]
+        yield lambda value, work: (each for part in work.on(parts) for each in part(value, work))
 
 
 def _field(name: str) -> _Step:
-    return lambda value: [value[name]] if type(value) is dict and name in value else []
+    return lambda value, _: [value[name]] if type(value) is dict and name in value else []
 
 
 def _children(value: Json) -> list[Json]:
     return list(value.values()) if type(value) is dict else value if type(value) is list else []
 
 
-def _containers(value: Json) -> Iterator[Json]:
-    if children := _children(value):
-        yield value
-        for child in children:
-            yield from _containers(child)
+def _descendants(value: Json) -> Iterator[Json]:
+    waiting = [value]
+    while waiting:
+        yield (value := waiting.pop())
+        waiting += reversed(_children(value))
 
 
 def _index(text: str) -> _Step:
@@ -116,7 +135,7 @@ def _index(text: str) -> _Step:
         raise _Unusable
     first, stride = int(found[1] or 0), int(found[4] or 1)
 
-    def select(items: Json) -> list[Json]:
+    def select(items: Json, _: _Work) -> list[Json]:
         if items is None:
             return []
         if type(items) is not list:
@@ -144,10 +163,10 @@ def _operand(text: str) -> _Step:
         return _unknown_word
     else:
         return _chain(text)
-    return lambda _: [constant]
+    return lambda *_: [constant]
 
 
-def _unknown_word(_: Json) -> list[Json]:
+def _unknown_word(*_: Json) -> list[Json]:
     raise _Unusable
 
 
@@ -155,8 +174,8 @@ def _filter(text: str) -> _Step:
     found = re.fullmatch(r"([^!<>=]+)([!<>=]+)(.+)", text)
     sides = [_operand(side) for side in ((found[1], found[3]) if found else (text,))]
 
-    def holds(item: Json) -> bool:
-        values = [list(side(item)) for side in sides]
+    def holds(item: Json, work: _Work) -> bool:
+        values = [list(side(item, work)) for side in sides]
         if not all(values) or found is None:
             return all(values)
         (left, *more), (right, *others) = values
@@ -165,9 +184,9 @@ def _filter(text: str) -> _Step:
             raise _Unusable
         return bool(_COMPARISONS[found[2]](left, right))
 
-    def select(items: Json) -> list[Json]:
+    def select(items: Json, work: _Work) -> list[Json]:
         if type(items) is not list:
             raise _Unusable
-        return [item for item in items if holds(item)]
+        return [item for item in work.on(items) if holds(item, work)]
 
     return select

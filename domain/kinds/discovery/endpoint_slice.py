@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, duplicate, immutable, invalid, required
+from ...objects.ip import IPV4, IPV6, ip_family
 from ...objects.paths import dig, with_metadata, without
 from .. import addresses
-from ..addresses import IPV4, IPV6
 from ..checks import each, most_items, named, repeated, required_name, required_one_of
 from ..rules import Rules
 from ..tables import AGE, NAME, Column, Table, first_few
@@ -42,7 +42,7 @@ def _validate_address(path: str, index: int, address: str, address_type: str) ->
     elif errors := named(at, address, _FORMS[address_type]):
         yield from errors
     else:
-        if addresses.ip_family(address) != address_type:
+        if ip_family(address) != address_type:
             yield invalid(path, address, f"must be an {address_type} address")
         yield from named(at, address, addresses.endpoint_ip)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, forbidden, invalid, required
+from ...objects.ip import parse_cidr
 from ...objects.labels import selector_from_object
 from ...objects.metadata import validate_label_selector
 from .. import addresses
@@ -48,10 +49,10 @@ def _length(cidr: str) -> int:
 
 def _validate_block(path: str, block: Object) -> Errors:
     yield from required_name(f"{path}.cidr", block["cidr"], addresses.legacy_cidr)
-    if not (whole := addresses.parse_cidr(block["cidr"])):
+    if not (whole := parse_cidr(block["cidr"])):
         return
     for at, text in each(f"{path}.except", block.get("except")):
-        part = addresses.parse_cidr(text)
+        part = parse_cidr(text)
         if not part:
             yield from named(at, text, addresses.legacy_cidr)
         elif not whole.holds(part.first) or _length(text) <= _length(block["cidr"]):

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 
 from ...json_types import Object
 from ...objects.field_errors import Errors, immutable, invalid, required
-from ..addresses import IPV4, IPV6, SERVICE_RANGE, Network, cidr_family, parse_cidr, strict_cidr
+from ...objects.ip import IPV4, IPV6, Network, cidr_family, parse_cidr
+from ..addresses import SERVICE_RANGE, strict_cidr
 from ..checks import each, named
 from ..rules import Facet, Rules, with_old_metadata
 from ..tables import AGE, NAME, Column, Table

@@ -6,9 +6,9 @@ from functools import partial
 from ...json_types import Json, Object
 from ...objects import names
 from ...objects.field_errors import Errors, duplicate, forbidden, invalid
+from ...objects.ip import parse_cidr
 from ...objects.paths import dig, put, without
 from ...objects.wording import quote
-from ..addresses import parse_cidr
 from ..checks import (
     each,
     most_bytes,

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from ....json_types import Json, Object
 from ....objects import names
 from ....objects.field_errors import Errors, duplicate, forbidden, immutable, internal, invalid
+from ....objects.ip import ip_family
 from ....objects.paths import carry, dig, put, without
-from ...addresses import ip_family, ip_warnings, legacy_ip
+from ...addresses import ip_warnings, legacy_ip
 from ...checks import each, in_range, named, repeated
 from ...rules import Occasion
 from .resources import is_sidecar

@@ -13,8 +13,9 @@ from returns.result import Failure, Result, Success
 from ....json_types import Json, Object
 from ....objects import status
 from ....objects.field_errors import Errors, invalid
+from ....objects.ip import IPV4, Address, Network, parse_ip
 from ....objects.status import Status, Subject
-from ...addresses import IPV4, SERVICE_RANGE, Address, Network, parse_ip
+from ...addresses import SERVICE_RANGE
 from ...checks import each, repeated
 from . import traits
 from .families import with_families

@@ -4,7 +4,8 @@ from returns.result import Failure, Result, Success
 
 from ....json_types import Object
 from ....objects.field_errors import Errors, FieldError, invalid, required
-from ...addresses import IPV4, IPV6, ip_family, legacy_ip
+from ....objects.ip import IPV4, IPV6, ip_family
+from ...addresses import legacy_ip
 from ...checks import each, named, one_of, unique
 from . import traits
 
