@@ -77,7 +77,9 @@ def with_objects(count: int) -> kubeling.Cluster:
         if number < half and number % PER_NAMESPACE == 0:
             ask(cluster, "POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
         for kind in KINDS.values():
-            ask(cluster, "POST", kind.path.format(namespace), kind.make(number))
+            obj = kind.make(number)
+            obj["metadata"].setdefault("labels", {})["team"] = str(number // PER_NAMESPACE)
+            ask(cluster, "POST", kind.path.format(namespace), obj)
     return cluster
 
 
@@ -112,6 +114,7 @@ def lists(cluster: kubeling.Cluster) -> Work:
     later = f"{first}&continue={token}"
     yield f"list a namespace of {PER_NAMESPACE}", get("/api/v1/namespaces/team-7/configmaps")
     yield "list one object by name", get(f"{own}?fieldSelector=metadata.name%3Dweb-1000")
+    yield f"list {PER_NAMESPACE} by label", get("/api/v1/configmaps?labelSelector=team%3D7")
     yield "first page of 100", get(first)
     yield "later page of 100", get(later)
     yield "create, first page, delete", [partial(between_writes, first)] * PER_TURN

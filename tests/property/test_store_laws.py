@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import kubeling
 from kubeling.app.server.store.history import Limits
+from kubeling.app.server.store.interest import Interest
 from kubeling.app.server.store.store import Forgotten, Store
 from kubeling.domain.objects.record import draft_record
 from support.objects import config_map, namespace
@@ -57,7 +58,7 @@ def test_pages_come_from_one_snapshot_whatever_is_written_meanwhile(before, mean
 def test_a_watcher_gets_every_change_in_order_or_learns_that_it_cannot(changes, kept):
     store = Store(limits=Limits(changes=kept))
     start = store.revision
-    cursor = store.follow("things", None, None, start, lambda: None)
+    cursor = store.follow("things", Interest(), start, lambda: None)
     for key, label in changes:
         write(store, key, label)
     revisions = list(range(start + 1, store.revision + 1))
@@ -71,7 +72,7 @@ def test_a_watcher_gets_every_change_in_order_or_learns_that_it_cannot(changes, 
 @given(writes)
 def test_a_waiting_watcher_is_woken_only_by_its_own_namespace_and_never_falls_behind(changes):
     store, woken = Store(limits=Limits(changes=2)), []
-    cursor = store.follow("things", "b", None, store.revision, lambda: woken.append(True))
+    cursor = store.follow("things", Interest("b"), store.revision, lambda: woken.append(True))
     for key, label in changes:
         assert store.advance(cursor) == []
         woken.clear()

@@ -8,6 +8,7 @@ from ....domain.objects.record import Record
 from ....domain.objects.user import User
 from ....domain.rbac.grants import GROUP, Identity, Link, identities, in_order, links_of
 from ..plane import Plane
+from ..store.interest import Interest
 from ..store.store import Forgotten, Store
 
 
@@ -30,7 +31,7 @@ class _Index:
         page = self._store.page(self._collection)
         for record in page.records:
             self._add(record)
-        self._cursor = self._store.follow(self._collection, None, None, page.revision, lambda: None)
+        self._cursor = self._store.follow(self._collection, Interest(), page.revision, lambda: None)
 
     def _catch_up(self) -> None:
         try:

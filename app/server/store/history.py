@@ -30,12 +30,14 @@ class History:
     def __init__(self, limits: Limits, horizon: int) -> None:
         self._limits = limits
         self._changes: list[Change] = []
+        self._revisions: list[int] = []  # theirs, to search in
         self._size = 0
         self.horizon = horizon  # every change after this revision is still here
         self.latest = horizon
 
     def append(self, change: Change) -> None:
         self._changes.append(change)
+        self._revisions.append(change.record.revision)
         self._size += _superseded_size(change)
         self.latest = change.record.revision
         if len(self._changes) > self._limits.changes or self._size > self._limits.size:
@@ -50,8 +52,8 @@ class History:
             self._size -= _superseded_size(self._changes[count])
             self.horizon = self._changes[count].record.revision
             count += 1
-        del self._changes[:count]
+        del self._changes[:count], self._revisions[:count]
 
     def after(self, revision: int, most: int | None = None) -> list[Change]:
-        start = bisect_right(self._changes, revision, key=lambda change: change.record.revision)
+        start = bisect_right(self._revisions, revision)
         return self._changes[start : None if most is None else start + most]

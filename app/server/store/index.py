@@ -1,15 +1,21 @@
-"""The current records of one resource, in listing order. The store's lock guards it."""
+"""The current records of one resource. The store's lock guards it."""
 
-from bisect import bisect_left, bisect_right, insort
+from collections.abc import Iterable
+from itertools import chain
 
-from ....domain.objects.record import Record, listing_order
+from ....domain.objects.record import Record
+from .listing import Listing
+from .traits import Aspect, Grouping, Trait
+
+_MOST_GROUPINGS = 8  # since each write keeps them all up to date
 
 
 class Index:
     def __init__(self) -> None:
         self._spaces: dict[str, dict[str, Record]] = {}
-        # Sorted on the first listing of a namespace, and kept sorted from then on.
-        self._names: dict[str, list[str]] = {}
+        # Of a namespace, or under None of all. Each is made when first read, and kept from then on.
+        self._listings: dict[str | None, Listing] = {}
+        self._groupings: dict[Aspect, Grouping] = {}  # likewise, the last used last
 
     def __bool__(self) -> bool:
         return bool(self._spaces)
@@ -25,38 +31,51 @@ class Index:
 
     def put(self, record: Record) -> None:
         space = self._spaces.setdefault(record.namespace, {})
-        if record.name not in space and record.namespace in self._names:
-            insort(self._names[record.namespace], record.name)
+        for grouping in self._groupings.values():
+            if record.name in space:
+                grouping.remove(space[record.name])
+            grouping.add(record)
         space[record.name] = record
+        for scope in (record.namespace, None):
+            if listing := self._listings.get(scope):
+                listing.put(record)
 
     def remove(self, namespace: str, name: str) -> None:
-        del self._spaces[namespace][name]
+        record = self._spaces[namespace].pop(name)
         if not self._spaces[namespace]:
             del self._spaces[namespace]
-            self._names.pop(namespace, None)
-        elif names := self._names.get(namespace):
-            del names[bisect_left(names, name)]
+            self._listings.pop(namespace, None)
+        for scope in (namespace, None):
+            if listing := self._listings.get(scope):
+                listing.remove(record)
+        for grouping in self._groupings.values():
+            grouping.remove(record)
 
     def scan(
-        self, namespace: str | None, after: tuple[str, str], most: int | None
+        self, namespace: str | None, name: str | None, after: tuple[str, str], most: int | None
     ) -> tuple[list[Record], int]:
         """Up to `most` records that follow `after` in listing order, and how many follow in all."""
-        found: list[Record] = []
-        total = 0
-        for current in self._namespaces(namespace):
-            key, space = listing_order(current, "")[0], self._spaces[current]
-            if key < after[0]:
-                continue
-            if current not in self._names:
-                self._names[current] = sorted(space)
-            names = self._names[current]
-            start = bisect_right(names, after[1]) if key == after[0] else 0
-            total += len(names) - start
-            end = None if most is None else start + most - len(found)
-            found += map(space.__getitem__, names[start:end])
-        return found, total
+        if namespace is not None and namespace not in self._spaces:
+            return [], 0
+        if name is not None:
+            named = (space[name] for space in self._within(namespace) if name in space)
+            return Listing(named).scan(after, most)
+        if namespace not in self._listings:
+            self._listings[namespace] = Listing(self._records(namespace))
+        return self._listings[namespace].scan(after, most)
 
-    def _namespaces(self, namespace: str | None) -> list[str]:
-        if namespace is None:
-            return sorted(self._spaces, key=lambda each: listing_order(each, ""))
-        return [namespace] if namespace in self._spaces else []
+    def having(self, namespace: str | None, trait: Trait, most: int) -> list[Record] | None:
+        """The records that may have `trait`, in no order, or None if that could be over `most`."""
+        aspect, value = trait
+        grouping = self._groupings.pop(aspect, None) or Grouping(aspect, self._records(None))
+        self._groupings[aspect] = grouping
+        if len(self._groupings) > _MOST_GROUPINGS:
+            del self._groupings[next(iter(self._groupings))]
+        found = grouping.candidates(value, most)
+        return found and [record for record in found if namespace in (None, record.namespace)]
+
+    def _within(self, namespace: str | None) -> Iterable[dict[str, Record]]:
+        return self._spaces.values() if namespace is None else [self._spaces[namespace]]
+
+    def _records(self, namespace: str | None) -> Iterable[Record]:
+        return chain.from_iterable(space.values() for space in self._within(namespace))

@@ -6,6 +6,7 @@ slow or forgotten one holds no memory: it falls off the history.
 """
 
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 from threading import Lock
 from typing import NamedTuple
 
@@ -13,9 +14,12 @@ from ....domain.objects.record import Record
 from ..refusal import Refused
 from .history import Change, History, Limits
 from .index import Index
+from .interest import Interest, Waiting
+from .traits import Trait
 
 _START = ("", "")
 _BATCH = 256
+_FEW = 200  # records, which are read through as quickly as they are looked up
 
 
 class Stale(Exception):
@@ -47,8 +51,7 @@ class Collection:
             self.index.put(record)
             newest = max(newest, record.revision)
         self.history = History(limits, newest)
-        # The watchers that have seen everything, by the namespace and name that they follow.
-        self.waiting: dict[tuple[str | None, str | None], dict[Cursor, None]] = {}
+        self.waiting: Waiting[Cursor] = Waiting()
         self.epoch = 0  # a watcher ends with the epoch in which it began
 
 
@@ -56,18 +59,11 @@ class Cursor:
     """One watcher's place in the history of a resource."""
 
     def __init__(
-        self,
-        collection: Collection,
-        scope: tuple[str | None, str | None],
-        revision: int,
-        wake: Callable[[], None],
+        self, collection: Collection, interest: Interest, revision: int, wake: Callable[[], None]
     ) -> None:
-        self.collection, self.scope, self.revision, self.wake = collection, scope, revision, wake
-        self.epoch = collection.epoch
+        self.collection, self.interest, self.wake = collection, interest, wake
+        self.revision, self.epoch = revision, collection.epoch
         self.is_waiting = False
-
-    def follows(self, record: Record) -> bool:
-        return self.scope[0] in (None, record.namespace) and self.scope[1] in (None, record.name)
 
 
 class Store:
@@ -160,10 +156,10 @@ class Store:
                 collection.index.remove(namespace, name)
             else:
                 collection.index.put(record)
-            collection.history.append(Change(record, expected, removed))
+            change = Change(record, expected, removed)
+            collection.history.append(change)
             if collection.waiting:
-                for scope in ((None, None), (namespace, None), (None, name), (namespace, name)):
-                    woken += collection.waiting.pop(scope, ())
+                woken = collection.waiting.take(change)
                 self._stop_waiting(woken)
             self.revision = record.revision
         for cursor in woken:
@@ -180,12 +176,13 @@ class Store:
         resource: str,
         namespace: str | None = None,
         *,
+        name: str | None = None,
         revision: int | None = None,
         after: tuple[str, str] = _START,
         most: int | None = None,
     ) -> Page:
         """Records as they were at `revision`, in listing order. Raises `Forgotten`."""
-        collection = self._collection(resource)
+        collection, wanted = self._collection(resource), Interest(namespace, name)
         with self._lock:
             revision = self.revision if revision is None else revision
             if revision < collection.history.horizon:
@@ -194,17 +191,32 @@ class Store:
             since = {
                 change.record.order: change
                 for change in reversed(collection.history.after(revision))
-                if change.record.order > after and namespace in (None, change.record.namespace)
+                if wanted.covers(change) and change.record.order > after
             }
             spare = None if most is None else most + len(since)
-            records, total = collection.index.scan(namespace, after, spare)
+            records, total = collection.index.scan(namespace, name, after, spare)
             total -= sum(collection.index.get(*c.record[:2]) is not None for c in since.values())
         if since:
             restored = [change.before for change in since.values() if change.before]
             records = [record for record in records if record.order not in since] + restored
-            records = sorted(records, key=lambda record: record.order)[:most]
+            records = sorted(records, key=attrgetter("order"))[:most]
             total += len(restored)
         return Page(records, revision, total - len(records))
+
+    def shortlist(
+        self, resource: str, namespace: str | None, trait: Trait, most: int | None
+    ) -> Page | None:
+        """Every current record that may have `trait`, if they are no more than `most`.
+
+        None means that `page` is the quicker way to them.
+        """
+        index = self._collection(resource).index
+        with self._lock:
+            _, total = index.scan(namespace, None, _START, 0)
+            worthwhile = total // 2 if most is None else min(most, total // 2)
+            found = index.having(namespace, trait, worthwhile) if total > _FEW else None
+            revision = self.revision
+        return None if found is None else Page(sorted(found, key=attrgetter("order")), revision, 0)
 
     def changes_after(self, revision: int) -> dict[int, tuple[str, Change]]:
         """Of all resources, as far as their histories reach, by revision."""
@@ -216,15 +228,10 @@ class Store:
             }
 
     def follow(
-        self,
-        resource: str,
-        namespace: str | None,
-        name: str | None,
-        revision: int,
-        wake: Callable[[], None],
+        self, resource: str, interest: Interest, revision: int, wake: Callable[[], None]
     ) -> Cursor:
         """A cursor over the changes after `revision`. `wake` is called when `advance` has news."""
-        return Cursor(self._collection(resource), (namespace, name), revision, wake)
+        return Cursor(self._collection(resource), interest, revision, wake)
 
     def advance(self, cursor: Cursor) -> list[Change] | None:
         """The next changes for `cursor`: none yet, or None at its end. Raises `Forgotten`."""
@@ -241,18 +248,16 @@ class Store:
                     if self._closed or cursor.epoch != collection.epoch:
                         return None
                     cursor.is_waiting = True
-                    collection.waiting.setdefault(cursor.scope, {})[cursor] = None
-                    continue
+                    collection.waiting.add(cursor, cursor.interest)
+                    cursor.revision = max(cursor.revision, self.revision)
+                    return []
                 cursor.revision = changes[-1].record.revision
-            if followed := [change for change in changes if cursor.follows(change.record)]:
+            if followed := list(filter(cursor.interest.covers, changes)):
                 return followed
 
     def release(self, cursor: Cursor) -> None:
         with self._lock:
-            peers = cursor.collection.waiting.get(cursor.scope, {})
-            peers.pop(cursor, None)
-            if not peers:
-                cursor.collection.waiting.pop(cursor.scope, None)
+            cursor.collection.waiting.discard(cursor, cursor.interest)
 
     def end_watches(self, resource: str) -> None:
         """Each watcher of `resource` ends once it has read what has happened."""
@@ -260,8 +265,7 @@ class Store:
             return
         with self._lock:
             collection.epoch += 1
-            woken = [cursor for peers in collection.waiting.values() for cursor in peers]
-            collection.waiting.clear()
+            woken = collection.waiting.take_all()
             self._stop_waiting(woken)
         for cursor in woken:
             cursor.wake()

@@ -110,18 +110,23 @@ def _scan(call: Call, selection: Selection, start: Position, limit: int) -> Page
     type_, store = call.type, call.plane.store
     revision = None if start.revision < 0 else start.revision
     after = listing_order(start.namespace, start.name) if start.name else ("", "")
+    if selection.trait and revision is None and not (start.name or selection.name):
+        # A full page must say whether anything follows it, so it takes the long way.
+        most = limit - 1 if limit else None
+        if few := store.shortlist(type_.collection, selection.namespace, selection.trait, most):
+            return few._replace(records=selection.among(type_.present_all(few.records)))
     chunk = limit if selection.is_everything else limit and max(limit, _SMALLEST_FILTERED_SCAN)
     found: list[Record] = []
     while True:
         records, revision, remaining = store.page(
             type_.collection,
             selection.namespace,
+            name=None if limit else selection.name,
             revision=revision,
             after=after,
             most=chunk or None,
         )
-        shown = type_.present_all(records)
-        found += shown if selection.is_everything else filter(selection.matches, shown)
+        found += selection.among(type_.present_all(records))
         if limit and len(found) >= limit:
             last = found[limit - 1].order
             return Page(found[:limit], revision, remaining + sum(r.order > last for r in records))

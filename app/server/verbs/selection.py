@@ -9,6 +9,8 @@ from ....domain.objects.wording import quote
 from ....domain.routing.list_options import ListOptions
 from ..call import Call
 from ..refusal import Refused
+from ..store.interest import Interest, Sieve
+from ..store.traits import Aspect, Trait
 
 _OF_EVERY_KIND: dict[str, Callable[[Record], str]] = {
     "metadata.name": attrgetter("name"),
@@ -30,12 +32,36 @@ class Selection:
         self._labels = options.labels
         self._terms = [(_field(call, t.field), t.value, t.negated) for t in options.fields.terms]
         self.is_everything = options.labels.is_empty and not self._terms
+        # Whether judging a record may run a program's functions.
+        self.computes_fields = call.type.in_code and bool(self._terms)
+        self.trait = None if self.computes_fields else _trait(call, options)
+        self._layout, self._fields = call.type.layout, options.fields
+
+    def interest(self) -> Interest:
+        namespace = self.namespace or self._fields.required("metadata.namespace")
+        if self.is_everything or self.computes_fields:
+            return Interest(namespace, self.name)
+        return Interest(namespace, self.name, Sieve(self._layout, self.matches, self.trait))
+
+    def among(self, records: list[Record]) -> list[Record]:
+        return records if self.is_everything else list(filter(self.matches, records))
 
     def matches(self, record: Record) -> bool:
         for value_of, value, negated in self._terms:
             if (value_of(record) == value) == negated:
                 return False
         return self._labels.matches(record.labels)
+
+
+def _trait(call: Call, options: ListOptions) -> Trait | None:
+    """Something that every selected record has."""
+    for key, operator, values in options.labels.requirements:
+        if operator in ("=", "==", "in") and len(values) == 1:
+            return Trait(Aspect(call.type.layout, key), *values)
+    for place, label in enumerate(call.type.rules.selectable):
+        if label not in _OF_EVERY_KIND and (value := options.fields.required(label)) is not None:
+            return Trait(Aspect(call.type.layout, place), value)
+    return None
 
 
 def _field(call: Call, label: str) -> Callable[[Record], str]:

@@ -35,9 +35,9 @@ def watch(call: Call) -> Response:
     check_view(call.format, listing=False)
     pace = call.plane.pace
     wakeup = pace.wakeup()
-    events = _Events(call, options, wakeup.set)
-    computes_fields = call.type.in_code and bool(options.fields.terms)
-    may_block = (call.type.converts_by_webhook or computes_fields) and not pace.simulated
+    selection = Selection(call, options)
+    events = _Events(call, options, selection, wakeup.set)
+    may_block = (call.type.converts_by_webhook or selection.computes_fields) and not pace.simulated
     stream = PolledStream(events, wakeup, may_block=may_block)
     return Response(200, _HEADERS, stream=stream)
 
@@ -47,9 +47,11 @@ def _line(type_: bytes, body: bytes) -> bytes:
 
 
 class _Events:
-    def __init__(self, call: Call, options: ListOptions, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, call: Call, options: ListOptions, selection: Selection, wake: Callable[[], None]
+    ) -> None:
         self._call, self._store = call, call.plane.store
-        self._selection = selection = Selection(call, options)
+        self._selection = selection
         self._now = call.plane.pace.monotonic
         self._first = True
         self._ended = self._is_fresh = False
@@ -58,19 +60,17 @@ class _Events:
         self._held_until: float | None = None
         self._backlog: deque[Change | bytes] = deque()
 
-        revision = revision_in(options.version)
+        revision, interest = revision_in(options.version), selection.interest()
         if options.initial_events or (options.initial_events is None and not revision):
             require_reached(call, revision)
-            records, revision, _ = self._store.page(call.type.collection, selection.namespace)
-            self._backlog += (Change(r, None) for r in records if selection.name in (None, r.name))
+            records, revision, _ = self._store.page(
+                call.type.collection, selection.namespace, name=selection.name
+            )
+            self._backlog += (new for r in records if interest.covers(new := Change(r, None)))
             if options.initial_events and options.bookmarks:
                 self._backlog.append(self._bookmark(revision, _INITIAL_EVENTS_END))
         self._cursor = self._store.follow(
-            call.type.collection,
-            selection.namespace,
-            selection.name,
-            revision or self._store.revision,
-            wake,
+            call.type.collection, interest, revision or self._store.revision, wake
         )
         self._fetch()
 
