@@ -14,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -90,14 +90,11 @@ def install(kubeconfig: Path, opened: ExitStack) -> None:
     opened.enter_context(webhook(kubeconfig))
     deadline = time.monotonic() + PATIENCE
     while time.monotonic() < deadline:
-        try:
-            if (
-                "reviewed"
-                in client.create(config_map("probe", "1"), dry_run=True)["metadata"]["labels"]
-            ):
+        with suppress(kubeling.ApiError):
+            probe = client.create(config_map("probe", "1"), dry_run=True)
+            if "reviewed" in probe["metadata"].get("labels", {}):
                 return
-        except kubeling.ApiError:
-            time.sleep(0.1)
+        time.sleep(0.1)
     sys.exit(f"the webhook did not start:\n{kubeconfig.with_name('webhook.log').read_text()}")
 
 
