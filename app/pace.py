@@ -20,9 +20,11 @@ _GLANCE = 0.05
 class Wakeup:
     """Tells a reader, from any thread, that polling is worth it again."""
 
+    simulated = False
+
     def __init__(self) -> None:
         self._event = Event()
-        self._wake_loop: Callable[[], object] | None = None
+        self.listener: Callable[[], object] | None = None
 
     def monotonic(self) -> float:
         """The time by which this waits."""
@@ -30,9 +32,9 @@ class Wakeup:
 
     def set(self) -> None:
         self._event.set()
-        if wake_loop := self._wake_loop:
+        if listener := self.listener:
             with suppress(RuntimeError):  # the reader's loop has been closed
-                wake_loop()
+                listener()
 
     def is_set(self) -> bool:
         return self._event.is_set()
@@ -47,14 +49,14 @@ class Wakeup:
         import asyncio
 
         loop, woken = asyncio.get_running_loop(), asyncio.Event()
-        self._wake_loop = lambda: loop.call_soon_threadsafe(woken.set)
+        self.listener = lambda: loop.call_soon_threadsafe(woken.set)
         try:
             if not self._event.is_set():
                 with suppress(TimeoutError):
                     async with asyncio.timeout(seconds):
                         await woken.wait()
         finally:
-            self._wake_loop = None
+            self.listener = None
 
 
 class Pace:

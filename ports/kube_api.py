@@ -1,6 +1,6 @@
 """The one seam: a request goes in and a response comes out, whatever cluster is behind it."""
 
-from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
 from typing import Protocol, TypeAlias, runtime_checkable
 
 from attrs import field, frozen
@@ -93,6 +93,24 @@ class Tunnel(Stream, Protocol):
 
     def write(self, data: bytes) -> None:
         """Send bytes, while another thread reads. Those that come after the end are dropped."""
+
+
+@runtime_checkable
+class Polled(Stream, Protocol):
+    """A stream that needs no thread to wait for it, if it `is_prompt`."""
+
+    @property
+    def is_prompt(self) -> bool:
+        """Whether it follows real time, and `poll` never blocks or runs foreign code."""
+
+    def poll(self) -> bytes | None:
+        """The next chunk, `b""` at the end, or None if there is none yet."""
+
+    def on_wake(self, wake: Callable[[], object] | None) -> None:
+        """Call `wake`, from any thread, when polling is worth it again."""
+
+    def due(self) -> float | None:
+        """The monotonic time at which to poll again even without that call."""
 
 
 @frozen

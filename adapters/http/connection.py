@@ -9,11 +9,12 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeAlias
 
-from attrs import define
+from attrs import Factory, define
 
-from ...ports.kube_api import Headers, Request, Response, Stream, Tunnel
+from ...ports.kube_api import Headers, Polled, Request, Response, Stream, Tunnel
 from . import refusals
 from .duplex import hang_up, relay
+from .fan_out import FanOut
 from .parsing import Incoming, RequestParser
 from .wire import as_answer_to, reason_phrase
 
@@ -23,6 +24,7 @@ REQUEST_SECONDS = 60.0
 _LINGER_SECONDS = 10.0
 _LIVENESS_SECONDS = 0.5
 _BLOCK = 64 * 1024
+_WOULD_BLOCK = BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError
 _PLAIN_HTTP_HINT = (
     b"HTTP/1.0 400 Bad Request\r\n\r\nClient sent an HTTP request to an HTTPS server.\n"
 )
@@ -41,6 +43,7 @@ class Terms:
     max_body: int
     idle: float
     keep_alive: bool = True
+    fan_out: FanOut = Factory(lambda: FanOut(_LIVENESS_SECONDS))
 
 
 class _Refused(Exception):
@@ -178,6 +181,8 @@ class Connection:
         parser.feed(data)
 
     def _answer(self, request: Request) -> Response:
+        if request.method != "GET":
+            self._terms.fan_out.give_way()
         try:
             return self._terms.handler(request)
         except BaseException as error:  # Hooks raise SystemExit and pytest's failures, too.
@@ -213,8 +218,12 @@ class Connection:
             self._socket.settimeout(None)
             framing = [("Transfer-Encoding", "chunked")] if chunked else []
             self._socket.sendall(_head(status, headers + framing))
-            while chunk := self._next_chunk(stream):
-                self._socket.sendall(b"%x\r\n%b\r\n" % (len(chunk), chunk) if chunked else chunk)
+            frame = _chunk if chunked else bytes
+            if isinstance(stream, Polled) and stream.is_prompt:
+                self._fan_out(stream, frame)
+            else:
+                while chunk := self._next_chunk(stream):
+                    self._socket.sendall(frame(chunk))
             if chunked:
                 self._socket.sendall(b"0\r\n\r\n")
             self._socket.settimeout(REQUEST_SECONDS)
@@ -222,22 +231,44 @@ class Connection:
             self._stream = None
             stream.close()
 
+    def _fan_out(self, stream: Polled, frame: Callable[[bytes], bytes]) -> None:
+        """This thread sleeps, except to wait for a client that is slow to read."""
+        unsent = b""
+
+        def offer(chunk: bytes) -> bool:
+            nonlocal unsent
+            unsent = frame(chunk)
+            try:
+                while unsent:
+                    unsent = unsent[self._socket.send(unsent) :]
+            except _WOULD_BLOCK:
+                return False
+            return True
+
+        while not self._stopping:
+            self._socket.settimeout(0)
+            has_ended = self._terms.fan_out.carry(stream, offer, self._check_client_is_there)
+            self._socket.settimeout(None)
+            if has_ended:
+                return
+            self._socket.sendall(unsent)
+
     def _next_chunk(self, stream: Stream) -> bytes:
         while not self._stopping:
             try:
                 return stream.read(_LIVENESS_SECONDS)
             except TimeoutError:
+                self._socket.settimeout(0)
                 self._check_client_is_there()
+                self._socket.settimeout(None)
         return b""
 
     def _check_client_is_there(self) -> None:
-        self._socket.settimeout(0)
+        """The socket must be set not to block."""
         try:
             data = self._socket.recv(_BLOCK)
-        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
+        except _WOULD_BLOCK:
             return
-        finally:
-            self._socket.settimeout(None)
         self._parser.feed(data)
         waiting = islice(self._parser.requests, 1, None)
         if not data or sum(each.size + 1024 for each in waiting) > self._max_body:
@@ -258,6 +289,10 @@ def _target(incoming: Incoming) -> str:
     if target.startswith(("https://", "http://")):
         return "/" + target.partition("://")[2].partition("/")[2]
     return target
+
+
+def _chunk(data: bytes) -> bytes:
+    return b"%x\r\n%b\r\n" % (len(data), data)
 
 
 def _head(status: int, headers: list[tuple[str, str]]) -> bytes:

@@ -118,6 +118,7 @@ class Site(Holder):
         _join(others, self._grace)
         for thread in others:
             connections[thread].abort()
+        self._terms.fan_out.close(_ABORT_SECONDS)
         _join(others, _ABORT_SECONDS)
 
 

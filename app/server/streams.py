@@ -42,7 +42,17 @@ class PolledStream:
         self._polling: Future[bytes | None] | None = None
         self._closed = False
 
-    def _poll(self) -> bytes | None:
+    @property
+    def is_prompt(self) -> bool:
+        return not (self._may_block or self._wakeup.simulated)
+
+    def on_wake(self, wake: Callable[[], object] | None) -> None:
+        self._wakeup.listener = wake
+
+    def due(self) -> float | None:
+        return self._source.due()
+
+    def poll(self) -> bytes | None:
         self._wakeup.clear()
         chunk = b"" if self._closed else self._source.poll()
         if chunk == b"":
@@ -59,14 +69,14 @@ class PolledStream:
 
     def read(self, timeout: float | None = None) -> bytes:
         deadline = None if timeout is None else self._wakeup.monotonic() + timeout
-        while (chunk := self._poll()) is None:
+        while (chunk := self.poll()) is None:
             self._wakeup.wait(self._patience(deadline))
         return chunk
 
     async def aread(self, timeout: float | None = None) -> bytes:
         deadline = None if timeout is None else self._wakeup.monotonic() + timeout
         while (
-            chunk := await self._poll_aside(deadline) if self._may_block else self._poll()
+            chunk := await self._poll_aside(deadline) if self._may_block else self.poll()
         ) is None:
             await self._wakeup.wait_in_loop(self._patience(deadline))
         return chunk
@@ -75,7 +85,7 @@ class PolledStream:
         """A poll that outlasts its reader's patience is left for the next read to take up."""
         import asyncio
 
-        polling = self._polling = self._polling or _in_thread(self._poll)
+        polling = self._polling = self._polling or _in_thread(self.poll)
         async with asyncio.timeout(
             None if deadline is None else deadline - self._wakeup.monotonic()
         ):

@@ -233,6 +233,8 @@ class _Crew:
 
 
 class _Wakeup(Wakeup):
+    simulated = True
+
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler, self._signal, self._is_set = scheduler, Signal(), False
 
