@@ -40,7 +40,8 @@ class Wakeup:
         return self._event.is_set()
 
     def clear(self) -> None:
-        self._event.clear()
+        if self._event.is_set():  # which takes no lock
+            self._event.clear()
 
     def wait(self, seconds: float | None) -> None:
         self._event.wait(seconds)

@@ -31,8 +31,11 @@ class Interest(NamedTuple):
     sieve: Sieve | None = None
 
     def covers(self, change: Change) -> bool:
-        (namespace, name, sieve), (record, before, _) = self, change
-        if namespace not in (None, record.namespace) or name not in (None, record.name):
+        namespace, name, sieve = self
+        record, before = change.record, change.before
+        if namespace is not None and namespace != record.namespace:
+            return False
+        if name is not None and name != record.name:
             return False
         return not sieve or sieve.passes(record) or bool(before and sieve.passes(before))
 
@@ -82,8 +85,9 @@ class Waiting(Generic[T]):
             near = list(slots) if UNKNOWN in values else [(s, v) for v in values for s in spaces]
             for slot in near:
                 if peers := slots.get(slot):
-                    slots[slot] = {w: each for w, each in peers.items() if not each.covers(change)}
-                    taken += [watcher for watcher in peers if watcher not in slots[slot]]
+                    for watcher in [w for w, each in peers.items() if each.covers(change)]:
+                        del peers[watcher]
+                        taken.append(watcher)
                     self._tidy(shelf, slot)
         return taken
 

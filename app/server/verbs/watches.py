@@ -160,11 +160,9 @@ class _Events:
         if not (was_in or is_in):
             return None
         type_ = b"ADDED" if not was_in else b"MODIFIED" if is_in else b"DELETED"
-        return _line(type_, self._shown(record))
+        return _line(type_, self._viewed(record) if self._call.format.view else record.body)
 
-    def _shown(self, record: Record) -> bytes:
-        if not self._call.format.view:
-            return record.body
+    def _viewed(self, record: Record) -> bytes:
         first, self._first = self._first, False
         return viewed(self._call, record.body, columns=first)
 
