@@ -24,7 +24,9 @@ def furnish(server: Contender, objects: list[dict]) -> None:
     """What the server refuses here, it refuses again in the timed runs."""
     for obj in objects:
         if obj["kind"] == "CustomResourceDefinition":
-            server.send("POST", _DEFINITIONS, json.dumps(obj).encode(), JSON)
+            # Like `kubeling check`, the real server is to call no webhook that the folder names.
+            plain = obj | {"spec": (obj.get("spec") or {}) | {"conversion": None}}
+            server.send("POST", _DEFINITIONS, json.dumps(plain).encode(), JSON)
         if isinstance(metadata := obj.get("metadata"), dict) and metadata.get("namespace"):
             namespace = {"metadata": {"name": metadata["namespace"]}}
             server.send("POST", "/api/v1/namespaces", json.dumps(namespace).encode(), JSON)

@@ -69,8 +69,9 @@ def _handler(name: str) -> Callable[[Call], Response]:
 
 
 def _converts_by_webhook(plane: Plane) -> bool:
-    definitions = plane.store.page(DEFINITIONS, None).records
-    return any(b'"strategy":"Webhook"' in record.body for record in definitions)
+    if not plane.store.has_any(DEFINITIONS):
+        return False
+    return bool(plane.part(load_part("keepers.definitions").KEEPER).converting)
 
 
 class Server:
@@ -109,7 +110,7 @@ class Server:
                 return True
         if request.method != "GET" and chain.calls_out(plane):
             return True
-        return plane.derived(_converts_by_webhook, DEFINITIONS)
+        return _converts_by_webhook(plane)
 
     def accepts_token(self, token: str) -> bool:
         return gate.accepts_token(self.plane, token)

@@ -27,6 +27,7 @@ from support.objects import (
 MERGE = "application/merge-patch+json"
 WIDGETS = "/apis/example.com/v1/namespaces/default/widgets"
 PODS = "/api/v1/namespaces/default/pods"
+DEFINITIONS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 
 
 def lines_run(work):
@@ -150,17 +151,26 @@ def test_a_request_costs_the_same_among_ten_times_the_objects(two_sizes, work):
     assert_level(work, *two_sizes)
 
 
+def definition_in(group):
+    definition = widget_definition()
+    definition["metadata"]["name"], definition["spec"]["group"] = f"widgets.{group}", group
+    return definition
+
+
+def define_and_undefine(cluster):
+    life(cluster, DEFINITIONS, definition_in("new.example.com"))
+    assert not cluster.api.may_block(kubeling.Request("GET", WIDGETS))  # as a transport asks
+
+
 def test_a_write_costs_the_same_among_many_definitions():
     with kubeling.Cluster() as small, kubeling.Cluster() as large:
         for number in range(60):
-            other = widget_definition()
-            other["metadata"]["name"] = f"widgets.group{number}.example.com"
-            other["spec"]["group"] = f"group{number}.example.com"
-            large.create(other)
+            large.create(definition_in(f"group{number}.example.com"))
         for cluster in (small, large):
             cluster.create(widget_definition())
         assert_level(lambda cluster: life(cluster, WIDGETS, widget("new")), small, large)
         assert_level(lambda cluster: life(cluster, CONFIG_MAPS, config_map("new")), small, large)
+        assert_level(define_and_undefine, small, large)
 
 
 def waiting_watch(cluster, stack, target):

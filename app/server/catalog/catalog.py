@@ -80,5 +80,7 @@ class Catalog:
             if members:
                 members.sort(key=lambda type_: type_.plural)
                 custom[api_version] = CustomGroupVersion(api_version, members)
-        others = {name: kept for name, kept in self._defined.items() if name != resource}
-        self._custom, self._defined = custom, others | {resource: types} if types else others
+        defined = self._defined | {resource: types}
+        if not types:
+            del defined[resource]
+        self._custom, self._defined = custom, defined

@@ -38,6 +38,7 @@ class Definitions(Keeper):
         # By definition, all of its versions, served or not.
         self._versions: dict[str, list[CustomType]] = {}
         self._revisions: dict[str, int] = {}  # at which each was last served
+        self.converting: set[str] = set()  # those that have a conversion webhook
 
     def reserve(self, attempt: Attempt) -> AbstractContextManager[Object]:
         return self.plane.part(Registry).arriving(attempt.object)
@@ -159,6 +160,10 @@ class Definitions(Keeper):
         is_reshaped = _outline(before) != _outline(after)
         if not is_reshaped and [t.entries for t in before] == [t.entries for t in after]:
             return
+        if after and after[0].converts_by_webhook:
+            self.converting.add(name)
+        else:
+            self.converting.discard(name)
         if before and _uid(before) != _uid(after):
             del self._versions[name]
             self._drop_leftovers(name)
