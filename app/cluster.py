@@ -328,6 +328,8 @@ class Cluster(Client):
 
     def close(self) -> None:
         """Stop what is installed, all watches and all listeners. Later requests get 503."""
+        # Requests go on while controllers stop, and must still meet their admission and types.
+        self._server.plane.outside.is_sealed = True
         self._stop_installed()
         if self._built_in:
             with suppress(Exception):  # What they died of was logged when they did.

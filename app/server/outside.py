@@ -23,6 +23,8 @@ class Outside:
         # Installed functions, in order. Readers take no lock: a change replaces the dictionary.
         self.mutators: dict[object, Function] = {}
         self.validators: dict[object, Function] = {}
+        # Set when the cluster begins to close: from then on, what is installed stays in force.
+        self.is_sealed = False
         self._endings: dict[object, Callable[[], None]] = {}
         self._lock = threading.Lock()
         self._urls: dict[tuple[str, str, int | None], str] = {}
@@ -35,6 +37,8 @@ class Outside:
         token = object()
 
         def remove() -> None:
+            if self.is_sealed:
+                return
             with self._lock:
                 self.mutators = {k: f for k, f in self.mutators.items() if k is not token}
                 self.validators = {k: f for k, f in self.validators.items() if k is not token}

@@ -30,6 +30,8 @@ class Registry:
             plane.catalog.define(type_.resource, [type_])
 
         def remove() -> None:
+            if plane.outside.is_sealed:
+                return
             type_.close()
             with self._lock:
                 plane.catalog.define(type_.resource, [])
