@@ -294,3 +294,24 @@ def test_faults_do_no_lasting_harm(kind, spec):
             assert conditions == {"MinimumReplicasAvailable", "NewReplicaSetAvailable"}
 
     kubeling.explore(scenario, SEEDS)
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("is_rollback", [False, True])
+def test_the_first_pod_of_another_template_is_progress_and_starts_the_deadline(seed, is_rollback):
+    def progress():
+        return condition(sim.list("deployments")[0], "Progressing")[1]
+
+    with kubeling.Simulation(seed) as sim:
+        sim.create(workload("Deployment", replicas=1))
+        sim.settle()
+        first = sim.list("deployments")[0]["spec"]["template"]
+        if is_rollback:
+            change(sim, "Deployment", template=SECOND)
+        for node in names(sim.list("nodes")):
+            sim.patch("node", node, {"spec": {"unschedulable": True}})
+        sim.settle()
+        change(sim, "Deployment", template=first if is_rollback else SECOND)
+        assert progress() == "ReplicaSetUpdated"
+        sim.advance(610)
+        assert progress() == "ProgressDeadlineExceeded"

@@ -74,12 +74,21 @@ def _is_reused(family: Family, new: Object) -> bool:
 
 
 def _with_revision(deployment: Object, new: Object) -> Object:
-    return put(deployment, ("metadata", "annotations", REVISION), annotations_of(new)[REVISION])
+    revision = annotations_of(new)[REVISION]
+    if annotations_of(deployment).get(REVISION) == revision:
+        return deployment
+    return _recounting(put(deployment, ("metadata", "annotations", REVISION), revision))
+
+
+def _recounting(deployment: Object) -> Object:
+    """Beside the count of the set before, the first pods of this one would seem no progress."""
+    return put(deployment, ("status", "updatedReplicas"), None)
 
 
 def _with_creation(deployment: Object, new: Object, now: float) -> Object:
     message = f'Created new replica set "{name_of(new)}"'
-    return status.with_progress(deployment, "True", "NewReplicaSetCreated", message, now)
+    created = status.with_progress(deployment, "True", "NewReplicaSetCreated", message, now)
+    return _recounting(created)
 
 
 def _scale(family: Family) -> list[Write]:

@@ -679,3 +679,43 @@
       query: {fieldSelector: 'involvedObject.name=web,reason=DeploymentRollbackRevisionNotFound'}
       until: {'body.items[0].reason': DeploymentRollbackRevisionNotFound}
       only: ['items[0].type', 'items[0].source.component', 'items[0].message']
+
+- name: a-stuck-update-and-a-stuck-rollback-are-progress
+  steps:
+    - *account
+    - request: POST /apis/apps/v1/namespaces/$ns/deployments
+      body:
+        apiVersion: apps/v1
+        kind: Deployment
+        metadata: {name: web}
+        spec:
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec:
+              automountServiceAccountToken: false
+              serviceAccountName: default
+              containers: [{name: app, image: 'app:1'}]
+      only: []
+    - *pending-pod
+    - *make-ready
+    - &rolled-out
+      request: GET /apis/apps/v1/namespaces/$ns/deployments/web
+      until: {'body.status.conditions[type=Progressing].reason': NewReplicaSetAvailable}
+      only: [status]
+    - request: PATCH /apis/apps/v1/namespaces/$ns/deployments/web
+      headers: {Content-Type: application/strategic-merge-patch+json}
+      body: {spec: {template: {spec: {containers: [{name: app, image: 'app:2'}]}}}}
+      only: []
+    - &one-pod-stuck
+      request: GET /apis/apps/v1/namespaces/$ns/deployments/web
+      until: {body.status.replicas: 2, body.status.updatedReplicas: 1}
+      only: [status]
+    - *pending-pod
+    - *make-ready
+    - *rolled-out
+    - request: PATCH /apis/apps/v1/namespaces/$ns/deployments/web
+      headers: {Content-Type: application/strategic-merge-patch+json}
+      body: {spec: {template: {spec: {containers: [{name: app, image: 'app:1'}]}}}}
+      only: []
+    - *one-pod-stuck
