@@ -224,6 +224,27 @@ def test_a_bad_service_keeps_its_address_and_its_uid_until_it_is_mended(tree):
         assert cluster.get("service", "s")["metadata"]["uid"] == made["metadata"]["uid"]
 
 
+@pytest.mark.parametrize("is_first_edited", [False, True])
+def test_copies_of_a_service_get_addresses_and_ports_of_their_own(tree, caplog, is_first_edited):
+    def held(each):
+        return each["spec"]["clusterIP"], each["spec"]["ports"][0]["nodePort"]
+
+    with kubeling.Cluster(path=tree) as cluster:
+        first = cluster.create(service("m", type="NodePort"))
+    for name in "amz" if is_first_edited else "az":
+        file = tree / f"core/v1/services/default/{name}.yaml"
+        file.write_text(yaml.safe_dump({"spec": first["spec"]}))
+    with kubeling.Cluster(path=tree) as cluster:
+        found = {name: held(cluster.get("service", name)) for name in "amz"}
+        for name, (address, _) in found.items():
+            assert cluster.get("ipaddress", address)["spec"]["parentRef"]["name"] == name
+    assert found["m"] == held(first)
+    assert len({claim for both in found.values() for claim in both}) == 6
+    assert f"default/a cannot keep {held(first)[0]}, {held(first)[1]}" in caplog.text
+    with kubeling.Cluster(path=tree) as cluster:
+        assert {name: held(cluster.get("service", name)) for name in "amz"} == found
+
+
 @pytest.mark.parametrize("tail", [b'[999,"core/v1/conf', b"\0" * 300 + b"false]\n"])
 def test_a_ledger_that_a_crash_has_cut_is_read_up_to_the_cut(tree, tail):
     with kubeling.Cluster(path=tree) as cluster:

@@ -14,6 +14,7 @@ from ....json_types import Json, Object
 from ....objects import status
 from ....objects.field_errors import Errors, invalid
 from ....objects.ip import IPV4, Address, Network, parse_ip
+from ....objects.paths import without
 from ....objects.status import Status, Subject
 from ...addresses import SERVICE_RANGE
 from ...checks import each, repeated
@@ -64,6 +65,19 @@ def lacks_any(service: Object) -> bool:
         return True
     portless = any("nodePort" not in port for port in spec.get("ports", ()))
     return portless and traits.takes_node_ports(spec) and traits.is_given_node_ports(spec)
+
+
+def without_held(service: Object, held: Container[object]) -> Object:
+    """The service, less the address and the node ports that others hold."""
+    spec = service["spec"]
+    if held_address(service) in held:
+        spec = without(spec, "clusterIP", "clusterIPs")
+    if spec.get("healthCheckNodePort") in held:
+        spec = without(spec, "healthCheckNodePort")
+    if "ports" in spec:
+        ports = [without(p, "nodePort") if p.get("nodePort") in held else p for p in spec["ports"]]
+        spec = {**spec, "ports": ports}
+    return {**service, "spec": spec}
 
 
 def allocate(service: Object, old: Object | None, supply: Supply) -> Result[Object, Status]:
