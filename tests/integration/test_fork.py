@@ -6,6 +6,7 @@ import kubeling
 from kubeling import ApiError
 from support.controlling import bare
 from support.objects import config_map, deployment, names, widget, widget_definition
+from support.resources import widgets
 
 SERVICE = {"apiVersion": "v1", "kind": "Service", "spec": {"ports": [{"port": 80}]}}
 
@@ -102,3 +103,13 @@ def test_what_cannot_be_forked_says_why(cluster, tmp_path):
     cluster.close()
     with pytest.raises(ApiError, match="503"):
         cluster.fork()
+
+
+@pytest.mark.parametrize("name", ["state.db", "tree"])
+def test_it_has_the_objects_of_a_type_in_code_that_its_base_does_not_serve(tmp_path, name):
+    with kubeling.Cluster(path=tmp_path / name) as cluster, cluster.install(widgets()):
+        made = cluster.create(widget("w"))
+    with kubeling.Cluster(path=tmp_path / name) as base:
+        twin = base.fork()
+    with twin, twin.install(widgets()):
+        assert twin.list("widgets", fields="metadata.name=w") == [made]

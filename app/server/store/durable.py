@@ -40,6 +40,15 @@ def _as_bytes(body: bytes | str) -> bytes:
     return body.encode() if isinstance(body, str) else bytes(body)
 
 
+def _unserved(entries: Mapping[Key, bytes | File]) -> Iterator[Record]:
+    """The objects of a type that is not served. They meet its schema when they are read."""
+    for key, entry in entries.items():
+        try:
+            yield revive((), key, entry, [])
+        except ValueError as error:
+            logger().warning("left out of the fork: %s", error)
+
+
 class DurableStore(Store):
     @collector_paused()
     def __init__(self, plane: "Plane", journal: Journal) -> None:
@@ -243,6 +252,10 @@ class DurableStore(Store):
             self._collection(resource)
         twin = super().fork()
         twin._initial = lambda _: ()
+        for resource, entries in self._dormant.copy().items():
+            twin._collections[resource] = Collection(
+                _unserved(entries), self._limits, self._horizon
+            )
         twin._key = self.signing_key(b"") if self._signing_key else None
         return twin
 
