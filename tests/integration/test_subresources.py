@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 import kubeling
+from support.controlling import bare
 from support.objects import ask, widget
 from support.resources import PREFIX, WIDGETS, send, widgets
 
@@ -198,3 +199,46 @@ def test_a_stream_of_the_cluster_can_be_passed_on(cluster, answering):
     assert b"ADDED" in stream.read(10)
     handle.stop()
     assert stream.read(10) == b""
+
+
+@pytest.fixture
+def simulated():
+    def call(function):
+        sim.install(widgets(subresources={"call": kubeling.Subresource(function)}))
+        sim.create(widget("a"))
+        return send(sim, "GET", CALL)
+
+    with bare() as sim:
+        yield sim, call
+
+
+def test_in_a_simulation_a_stream_runs_in_its_reader_and_on_virtual_time(simulated):
+    (sim, call), threads = simulated, []
+
+    def after_a_minute(request):
+        due = sim.now() + 60
+        try:
+            yield "soon"
+            while sim.now() < due:
+                yield b""
+            yield "now"
+        finally:
+            threads.append(threading.current_thread())
+
+    stream = call(after_a_minute).stream
+    assert stream.read() == b"soon"
+    with pytest.raises(TimeoutError):
+        stream.read(59)
+    assert list(stream) == [b"now"]
+    assert threads == [threading.current_thread()]
+
+
+def test_in_a_simulation_a_failure_before_the_first_chunk_is_the_answer(simulated):
+    assert simulated[1](lambda request: (1 / 0 for _ in "a")).status == 500
+
+
+def test_in_a_simulation_a_later_failure_breaks_the_stream(simulated):
+    stream = simulated[1](lambda request: (str(1 // n) for n in (1, 0))).stream
+    assert stream.read() == b"1"
+    with pytest.raises(ConnectionAbortedError):
+        stream.read()

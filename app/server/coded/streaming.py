@@ -1,22 +1,24 @@
 """A program's iterator as a `Stream`.
 
 It runs on a thread of its own, so a reader can time out, await it or close it while it blocks. It
-is asked for a chunk only when the reader wants one, and is closed on that same thread.
+is asked for a chunk only when the reader wants one, and is closed on that same thread. In a
+simulation, which has no threads, the reader runs it.
 """
 
 import contextvars
 import threading
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
 from ....domain.objects import status
 from ....ports.kube_api import Stream
-from ...pace import Wakeup
+from ...pace import Pace, Wakeup
 from ..refusal import Refused
 from ..streams import PolledStream
 
 Blame = Callable[[BaseException], Refused]
+_IDLE_SECONDS = 0.1
 
 
 class _Closable(Protocol):
@@ -121,9 +123,50 @@ class _Pump:
         self._wakeup.set()
 
 
-def stream_of(chunks: Iterable[object], blame: Blame, streams: OpenStreams) -> Stream:
-    wakeup = Wakeup()
-    pump = _Pump(chunks, blame, wakeup)
+class _Pull:
+    """Simulated time passes after each empty chunk, so that a reader's timeout still comes."""
+
+    def __init__(self, chunks: Iterable[object], blame: Blame, wakeup: Wakeup) -> None:
+        self._chunks, self._blame, self._wakeup = chunks, blame, wakeup
+        self._items: Iterator[bytes] = map(_as_bytes, chunks)
+        self._first: list[bytes | None] = []
+        self._failure: Refused | None = None
+
+    def begin(self) -> None:
+        self._first.append(self._next())
+        if self._failure:
+            raise self._failure
+
+    def _next(self) -> bytes | None:
+        try:
+            return next(self._items) or None
+        except StopIteration:
+            pass
+        except Exception as error:
+            self._failure = self._blame(error)
+        self.close()
+        return b""
+
+    def poll(self) -> bytes | None:
+        chunk = (self._first and self._first.pop()) or self._next()
+        if self._failure:
+            raise ConnectionAbortedError(self._failure.status.message)
+        return chunk
+
+    def due(self) -> float:
+        return self._wakeup.monotonic() + _IDLE_SECONDS
+
+    def close(self) -> None:
+        chunks, self._chunks, self._items, self._first = self._chunks, (), iter(()), []
+        try:
+            getattr(chunks, "close", lambda: None)()
+        except Exception as error:
+            self._blame(error)
+
+
+def stream_of(chunks: Iterable[object], blame: Blame, streams: OpenStreams, pace: Pace) -> Stream:
+    wakeup = pace.wakeup()
+    pump = _Pull(chunks, blame, wakeup) if pace.simulated else _Pump(chunks, blame, wakeup)
     stream = PolledStream(pump, wakeup)
     weakref.finalize(stream, pump.close).atexit = False  # a dropped reply must not keep its thread
     streams.add(pump)

@@ -91,7 +91,7 @@ class Subresource:
                 streams.add(chunks)
                 return response
             blame = partial(self._function.refusal, subject)
-            return evolve(response, stream=stream_of(chunks, blame, streams))
+            return evolve(response, stream=stream_of(chunks, blame, streams, call.plane.pace))
 
 
 def _request_of(call: Call, obj: Object, path: str) -> SubresourceRequest:
