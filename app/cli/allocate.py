@@ -10,6 +10,7 @@ from ...domain.allocation import settings as defaults
 from ...domain.allocation.settings import Settings, parse_settings
 from ...ports.kube_api import KubeApi
 from ..client.errors import ApiError
+from .connecting import add_connection_arguments
 from .failure import BAD_INPUT, REFUSED, Failed
 from .signals import on_stop_signals
 from .streams import write_output
@@ -20,9 +21,8 @@ _LEASE = "kube-system/kubeling-allocator"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_connection_arguments(parser)
     add = parser.add_argument
-    add("--kubeconfig", metavar="FILE", help="default: $KUBECONFIG, ~/.kube/config, or the pod's")
-    add("--context", metavar="NAME", help="default: the kubeconfig's current one")
     add(
         "--uid-range",
         metavar="START-END/SIZE",

@@ -30,7 +30,7 @@ _PATCH_TYPES = {
 }
 
 
-def _selector(selector: Selector) -> str | None:
+def selector_text(selector: Selector) -> str | None:
     if isinstance(selector, str | None):
         return selector
     if not isinstance(selector, Mapping) or not all(isinstance(v, str) for v in selector.values()):
@@ -193,7 +193,7 @@ class Verbs:
         api_version: str | None = None,
     ) -> Objects:
         """Whole objects, from all namespaces unless one is given."""
-        selectors = {"labelSelector": _selector(labels), "fieldSelector": _selector(fields)}
+        selectors = {"labelSelector": selector_text(labels), "fieldSelector": selector_text(fields)}
         return self._page(resource, namespace, api_version, **selectors)["items"]
 
     def create(
@@ -317,8 +317,10 @@ class Verbs:
         A stream that the server drops is resumed. History that has run out is an `ApiError`, 410.
         """
         timeout = _seconds(timeout)
-        by_field = filter(None, (_selector(fields), name and _selector({"metadata.name": name})))
-        selectors = {"labelSelector": _selector(labels), "fieldSelector": ",".join(by_field)}
+        by_field = filter(
+            None, (selector_text(fields), name and selector_text({"metadata.name": name}))
+        )
+        selectors = {"labelSelector": selector_text(labels), "fieldSelector": ",".join(by_field)}
         existing: Objects = []
         if resource_version in (None, "", "0"):
             # A server's own first events come in no order of version, so they cannot be resumed.
@@ -356,7 +358,7 @@ class Verbs:
         (or `Type=Value`), `create` or `delete`.
         """
         reached, namespace = _goal(until), namespace or "default"
-        timeout, by_name = _seconds(timeout), _selector({"metadata.name": _name(name)})
+        timeout, by_name = _seconds(timeout), selector_text({"metadata.name": _name(name)})
         deadline = None if timeout is None else self._pace.monotonic() + timeout
         while True:
             page = self._page(resource, namespace, api_version, fieldSelector=by_name)

@@ -90,6 +90,7 @@ class Cache:
         self.error: ApiError | None = None  # why the last list or watch failed
         self.version = ""
         self.changed = Signal()
+        self.hurried = Signal()  # ends the pause after a failed list or watch
 
     def __len__(self) -> int:
         return len(self._objects)

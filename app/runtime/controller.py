@@ -11,10 +11,11 @@ from returns.result import Failure
 from ...domain.codec.json import copy_json
 from ...domain.controllers.retries import is_passing
 from ...domain.json_types import Object
-from ...domain.objects.labels import parse_label_selector
+from ...domain.objects.labels import LabelSelector, parse_label_selector
 from ...ports.kube_api import KubeApi, Request
 from ..client.errors import ApiError
 from ..client.resources import Resources
+from ..client.verbs import Selector, selector_text
 from . import kube
 from .cache import Cache, Name, name_of
 from .effects import Call
@@ -32,6 +33,13 @@ RESYNC = 10 * 3600
 
 def _owner_uids(obj: Object) -> list[str]:
     return [owner["uid"] for owner in obj["metadata"].get("ownerReferences") or ()]
+
+
+def _parsed(labels: Selector) -> LabelSelector:
+    selector = parse_label_selector(selector_text(labels) or "")
+    if isinstance(selector, Failure):
+        raise ValueError(f"labels: {selector.failure()}")
+    return selector.unwrap()
 
 
 class Kube(kube.Kube):
@@ -69,13 +77,11 @@ class Kube(kube.Kube):
         resource: str,
         *,
         namespace: str | None = None,
-        labels: str | None = None,
+        labels: Selector = None,
         owner: Object | None = None,
     ) -> list[Object]:
         """Copies of watched objects as last seen, by namespace and name."""
-        cache, selector = self._cache_of(resource), parse_label_selector(labels or "")
-        if isinstance(selector, Failure):
-            raise ValueError(selector.failure())
+        cache, selector = self._cache_of(resource), _parsed(labels)
         scope = (namespace or None) if cache.served and cache.served.namespaced else None
         with self._runtime.turn():
             uid = owner and owner["metadata"]["uid"]
@@ -84,7 +90,7 @@ class Kube(kube.Kube):
             obj
             for obj in found
             if scope in (None, obj["metadata"].get("namespace"))
-            and selector.unwrap().matches(obj["metadata"].get("labels") or {})
+            and selector.matches(obj["metadata"].get("labels") or {})
         ]
         return copy_json(sorted(wanted, key=name_of))
 
@@ -150,7 +156,7 @@ class Controller:
         owns: str | Iterable[str] = (),
         watches: Mapping[str, Names | None] | None = None,
         namespace: str | None = None,
-        labels: str | None = None,
+        labels: Selector = None,
         name: str | None = None,
         workers: int = 1,
         resync: float | None = RESYNC,
@@ -166,14 +172,16 @@ class Controller:
         for each in (resource, *self._owns, *self._watches):
             if not each or not isinstance(each, str):
                 raise TypeError(f"a resource is a name such as 'pods', not {each!r}")
+        for names in self._watches.values():
+            if names is not None and not callable(names):
+                raise TypeError(f"watches gives each resource a function or None, not {names!r}")
         if not isinstance(workers, int) or workers < 1:
             raise ValueError(f"workers is a number from 1, not {workers!r}")
         if resync is not None and not resync > 0:
             raise ValueError(f"resync is a number of seconds above 0, or None, not {resync!r}")
-        if isinstance(selector := parse_label_selector(labels or ""), Failure):
-            raise ValueError(f"labels: {selector.failure()}")
+        _parsed(labels)
         self._resource, self._reconcile, self._namespace = resource, reconcile, namespace
-        self._labels, self._workers, self._resync = labels, workers, resync
+        self._labels, self._workers, self._resync = selector_text(labels), workers, resync
         self._name = name or f"{resource.partition('.')[0].lower()}-controller"
         self._election = None if lease is None else Election.of(lease)
 

@@ -89,6 +89,14 @@ class Task:
         return None
 
 
+class Troubled(Protocol):
+    def troubles(self) -> list[str]:
+        """What failed when it was last tried, and why."""
+
+    def hurry(self) -> None:
+        """Try those things again now, whatever their backoff."""
+
+
 class Crew(Protocol):
     """Tasks that take turns: between two yields of one, no other runs."""
 
@@ -104,5 +112,5 @@ class Crew(Protocol):
     def report(self, error: Exception) -> bool:
         """A bug that the tasks outlive. Says whether it will be raised to the program."""
 
-    def explain_with(self, troubles: Callable[[], list[str]]) -> None:
-        """How to learn what these tasks keep failing at."""
+    def work_for(self, component: Troubled) -> None:
+        """Whom to ask about what these tasks keep failing at."""

@@ -49,7 +49,7 @@ class Informer:
             self._failures = 1 if self._uptime() - began > _HEALTHY_AFTER else self._failures + 1
             delay = _BACKOFF.after(self._failures)
             cache.changed.notify()
-            yield Wait(until=self._uptime() + delay, owed=is_owed(error, delay))
+            yield Wait(cache.hurried, self._uptime() + delay, owed=is_owed(error, delay))
 
     def _note(self, error: ApiError) -> None:
         cache = self._cache

@@ -7,7 +7,7 @@ from time import monotonic
 
 from ...ports.kube_api import Stream
 from ..pace import Pace
-from .effects import Call, Effect, Read, Steps, Task, Wait
+from .effects import Call, Effect, Read, Steps, Task, Troubled, Wait
 
 # A call that hangs must not hold up a stop. Its thread ends when the call does.
 _PATIENCE = 2.0
@@ -38,7 +38,7 @@ class LiveCrew:
     def report(self, error: Exception) -> bool:
         return False
 
-    def explain_with(self, troubles: Callable[[], list[str]]) -> None:
+    def work_for(self, component: Troubled) -> None:
         """Nobody asks: a live run logs each failure as it happens."""
 
 

@@ -25,6 +25,10 @@ Reconciling: TypeAlias = Steps[float | None]
 _LIGHT_ROUND, _REST_PER_OBJECT = 40, 0.0001
 
 
+class GaveUp(RuntimeError):
+    """Ends a component for a reason that is no bug, so its message says all."""
+
+
 class Retry(Exception):
     """A round has failed in a way that is no bug, and is to be repeated after the backoff."""
 

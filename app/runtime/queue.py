@@ -75,6 +75,15 @@ class WorkQueue(Generic[K]):
         else:
             self._release(name)
 
+    def hurry(self) -> None:
+        """Queue the names that wait for a retry. That extra try does not lengthen their backoff."""
+        self._retries = _RETRIES
+        for name, (failures, error) in self.failures.items():
+            if (name, "retry") in self._timers:
+                self._clear_timer((name, "retry"))
+                self.failures[name] = failures - 1, error
+                self.add(name)
+
     def _release(self, name: K) -> None:
         self._busy.remove(name)
         if name in self._wanted:

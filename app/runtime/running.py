@@ -13,7 +13,7 @@ from ..log import logger
 from ..pace import pace_of
 from .effects import Signal, Steps, Task, Wait
 from .election import Candidate, Election
-from .loop import Retry
+from .loop import GaveUp, Retry
 from .runtime import Runtime
 from .wire import AGENT_MARK, RESTART
 
@@ -33,7 +33,7 @@ class Running:
         self.api, self.name, self._set_up, self._at_end = api, name, set_up, at_end
         self.pace = pace_of(api)
         self._crew = self.pace.crew()
-        self._crew.explain_with(self._troubles)
+        self._crew.work_for(self)
         self.runtime: Runtime | None = None  # None while it does not lead, and after its end
         self.error: Exception | None = None  # what it died of
         self.ended = False
@@ -82,7 +82,8 @@ class Running:
         return self._crew.start(steps, name, self._die)
 
     def blame(self, error: Exception) -> bool:
-        logger().error("%s: %s", self.name, error, exc_info=error)
+        bug = None if isinstance(error, GaveUp) else error
+        logger().error("%s: %s", self.name, error, exc_info=bug)
         return self._crew.report(error)
 
     def api_for(self, sender: str, runtime: Runtime | None) -> KubeApi:
@@ -150,7 +151,11 @@ class Running:
         failures = self.runtime.failures() if self.runtime and not self.pace.simulated else ()
         return next((e for _, e in failures if not isinstance(e, ApiError | Retry)), None)
 
-    def _troubles(self) -> list[str]:
+    def hurry(self) -> None:
+        if self.runtime:
+            self.runtime.hurry()
+
+    def troubles(self) -> list[str]:
         failures = self.runtime.failures() if self.runtime else ()
         return [f"{what}: {error}" for what, error in failures]
 

@@ -157,6 +157,12 @@ class Runtime:
             for name, (times, error) in loop.queue.failures.items():
                 yield f"{loop.name}, {times} times on {name}", error
 
+    def hurry(self) -> None:
+        for cache, _ in self._caches.values():
+            cache.hurried.notify()
+        for loop in self.loops:
+            loop.queue.hurry()
+
     def end(self) -> None:
         self.ended = True
         for task in self._tasks:

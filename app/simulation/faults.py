@@ -11,7 +11,9 @@ from ...domain.objects import status
 from ...domain.objects.status import Status
 from ...ports.kube_api import KubeApi, Response
 from ..client.verbs import MANAGER
+from ..log import logger
 from ..runtime.wire import AGENT_MARK, RESTART
+from ..server.admission.functions import serves
 from ..server.call import Call
 from ..server.plane import Plane
 from ..server.refusal import Refused
@@ -110,6 +112,11 @@ class Fault:
         def remove() -> None:
             with _installing:
                 plane.faults = tuple(each for each in plane.faults if each is not striking)
+            # Until now, a misspelt name could have been one whose definition had yet to come.
+            for name, slash, subresource in () if self.strikes else self._resources:
+                if not serves(plane, name, subresource):
+                    message = "the fault %s never struck: this cluster does not serve %s"
+                    logger().warning(message, self._kind, name + slash + subresource)
 
         with _installing:
             plane.faults += (striking,)

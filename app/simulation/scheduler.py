@@ -13,7 +13,7 @@ from math import inf, nextafter
 from random import Random
 
 from ..pace import Pace, Wakeup
-from ..runtime.effects import Call, Effect, Read, Signal, Steps, Task, Wait
+from ..runtime.effects import Call, Effect, Read, Signal, Steps, Task, Troubled, Wait
 
 # How many steps of others a task may sit out. Were all alike, a race that needs one task to fall
 # far behind would almost never come up.
@@ -37,7 +37,7 @@ class Scheduler(Pace):
         self._now = lambda: start + self._uptime
         self._take = Random(f"entropy {seed}").randbytes
         self.budget, self.steps = budget, 0
-        self.explainers: list[Callable[[], list[str]]] = []
+        self.components: list[Troubled] = []
         self.current: _Task | None = None
         self.exhausted = exhausted
         self.recent: deque[str] = deque(maxlen=200)  # the names of the tasks that ran last
@@ -91,7 +91,7 @@ class Scheduler(Pace):
                 raise self._bugs.pop(0)
             if self._ready:
                 if self.steps >= last_step:
-                    raise self.exhausted(f"after {budget:,} steps")
+                    raise self.exhausted(f"after {budget:,} steps (steps= allows more)")
                 self._step(heappop(self._ready)[2])
             elif settling and not self._owed:
                 return
@@ -102,6 +102,13 @@ class Scheduler(Pace):
             else:
                 self._uptime = max(self._uptime, until or 0)
                 return
+
+    def troubles(self) -> list[str]:
+        return [each for component in self.components for each in component.troubles()]
+
+    def hurry(self) -> None:
+        for component in self.components:
+            component.hurry()
 
     def _step(self, task: "_Task") -> None:
         self.steps += 1
@@ -228,8 +235,8 @@ class _Crew:
         self._scheduler.report(error)
         return True
 
-    def explain_with(self, troubles: Callable[[], list[str]]) -> None:
-        self._scheduler.explainers.append(troubles)
+    def work_for(self, component: Troubled) -> None:
+        self._scheduler.components.append(component)
 
 
 class _Wakeup(Wakeup):

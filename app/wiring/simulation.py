@@ -1,6 +1,7 @@
 """`Simulation` and `explore`: a cluster wired to a seeded scheduler."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from math import inf
 from typing import Any, NoReturn
@@ -18,6 +19,7 @@ from ..simulation.unsettled import Unsettled, unsettled
 START = 1_767_225_600  # 2026-01-01T00:00:00Z
 STEPS = 200_000
 LAST_CALLS = 30
+_LAST_START = 253_402_300_800  # the year 10000, which no timestamp can hold
 # By then whatever keeps failing has been tried some forty times.
 _LONGEST_SETTLING = 6 * 3600
 
@@ -51,6 +53,8 @@ class Simulation(Cluster):
         inherited = base._server.plane if isinstance(base, Cluster) else None
         if start is None:
             start = inherited.clock.now() if inherited else START
+        elif not isinstance(start, int | float) or not 0 <= start < _LAST_START:
+            raise ValueError(f"start is a time in seconds since the Unix epoch, not {start!r}")
         # With the same bytes as its base, it would give out UIDs that are in use.
         salted = f"{seed} {inherited.store.revision if inherited else 0}"
         self._scheduler = Scheduler(salted, start, _budget(steps), self._unsettled)
@@ -66,14 +70,17 @@ class Simulation(Cluster):
             without=without,
         )
         self._may_block = lambda _: False
+        self._settled_state: object = None
         self._trace = self._server.plane.trace = Trace(self._server.plane)
 
     def _new_pace(self, clock: Clock | None, entropy: Entropy | None) -> Pace:
         return self._scheduler
 
     def _unsettled(self, when: str) -> Unsettled:
-        troubles = (each for explain in self._scheduler.explainers for each in explain())
-        return unsettled(when, self._trace, troubles, self._scheduler.recent)
+        return unsettled(when, self._trace, self._scheduler.troubles(), self._scheduler.recent)
+
+    def _state(self) -> object:
+        return self._server.plane.store.revision, list(self._installed)
 
     def fork(self, seed: int | None = None) -> "Simulation":
         """An independent simulation that goes on from here, with nothing installed."""
@@ -85,12 +92,20 @@ class Simulation(Cluster):
         """The simulated time, in seconds since the Unix epoch."""
         return self._scheduler.now()
 
-    def settle(self, *, steps: int | None = None) -> None:
+    def settle(self, steps: int | None = None) -> None:
         """Run until nothing is left to do, or raise `Unsettled`. Time passes only for retries."""
         self._require_open()
-        until = self._scheduler.uptime() + _LONGEST_SETTLING
+        scheduler = self._scheduler
+        until = scheduler.uptime() + _LONGEST_SETTLING
         budget = None if steps is None else _budget(steps)
-        self._scheduler.run(until=until, settling=True, budget=budget)
+        scheduler.run(until=until, settling=True, budget=budget)
+        # A change may have removed the cause of a refusal, and so may each retry that succeeds.
+        before = 0 if self._state() == self._settled_state else inf
+        while 0 < (failing := len(scheduler.troubles())) < before:
+            before = failing
+            scheduler.hurry()
+            scheduler.run(until=until, settling=True, budget=budget)
+        self._settled_state = self._state()
 
     def advance(self, seconds: float) -> None:
         """Let exactly so much time pass, and run all that falls due in it."""
@@ -99,8 +114,10 @@ class Simulation(Cluster):
             raise ValueError(f"advance takes a number of seconds from 0, not {seconds!r}")
         self._scheduler.run(until=self._scheduler.uptime() + seconds)
 
-    def trace(self, *, last: int | None = None, about: str = "") -> str:
+    def trace(self, last: int | None = None, *, about: str = "") -> str:
         """The `last` calls and what they changed, as far as their text holds `about`."""
+        if not isinstance(last, int | None):
+            raise TypeError(f"last is a number of calls, not {last!r}; search with about=")
         return self._trace.text(last, about)
 
     def serve(self, **options: object) -> NoReturn:
@@ -127,6 +144,12 @@ class SeedFailed(AssertionError):
         return self.args[0]
 
 
+def _failures() -> tuple[type[BaseException], ...]:
+    """What `pytest.fail` and `pytest.raises` raise is no `Exception`."""
+    pytest = sys.modules.get("pytest")
+    return (Exception, pytest.fail.Exception) if pytest else (Exception,)
+
+
 def explore(
     scenario: Callable[[Simulation], object], seeds: int | Iterable[int] = 100, **options: Any
 ) -> None:
@@ -141,7 +164,7 @@ def explore(
         with Simulation(seed, **options) as simulation:
             try:
                 scenario(simulation)
-            except Exception as error:
+            except _failures() as error:
                 message = (
                     f"seed {seed} failed: {type(error).__name__}: {error}\n"
                     f"Replay it with seeds=[{seed}]. The last calls:\n"

@@ -325,3 +325,13 @@ def test_replicas_with_a_lease_take_over_from_each_other(sim):
 def test_without_a_lease_it_holds_no_election_and_stops_when_told(sim):
     start(sim).stop()
     assert (sim.list("leases"), add(sim, "a")) == ([], None)
+
+
+def test_giving_up_is_logged_without_a_traceback(sim, caplog):
+    sim.install(Fault("error", resources="rangeallocations"))
+    sim.install(UidAllocator())
+    with pytest.raises(RuntimeError):
+        sim.advance(301)
+    [fatal] = [record for record in caplog.records if record.levelname == "ERROR"]
+    assert "in 5 minutes" in fatal.getMessage()
+    assert not fatal.exc_info

@@ -299,3 +299,22 @@ def test_a_cached_object_is_the_reconcilers_own_copy(sim):
     Rounds(spoiling).install(sim)
     sim.advance(1)
     assert seen == [["b"]] * 4
+
+
+def test_labels_may_be_a_dict_as_for_the_client():
+    seen = []
+
+    def note(kube, name):
+        seen.append((name, len(kube.cached_list("cm", labels={"size": "s"}))))
+
+    with bare() as sim:
+        for name, labels in {"a": {"app": "web", "size": "s"}, "b": {"size": "s"}}.items():
+            sim.create(config_map(name) | {"metadata": {"name": name, "labels": labels}})
+        Rounds(note).install(sim, labels={"app": "web"})
+        sim.settle()
+    assert seen == [("a", 1)]
+
+
+def test_a_watch_without_a_function_is_refused():
+    with pytest.raises(TypeError, match="a function or None"):
+        kubeling.Controller("pods", print, watches={"secrets": "pods"})

@@ -161,3 +161,9 @@ def test_bad_settings_are_refused(kind, options, words):
 def test_it_cannot_be_installed_outside_the_server(cluster):
     with pytest.raises(TypeError, match="hybrid"):
         kubeling.Client(cluster.api).install(Fault("error"))
+
+
+def test_a_misspelt_resource_is_logged_when_the_fault_ends(caplog):
+    with kubeling.Cluster() as cluster:
+        cluster.install(Fault("error", resources=["podz", "pods/status", "pods/stats"]))
+    assert [message.rpartition(" ")[2] for message in caplog.messages] == ["podz", "pods/stats"]

@@ -11,9 +11,10 @@ import pytest
 
 import kubeling
 from kubeling import Fault
-from support.controlling import Rounds, bare, mirroring
-from support.objects import config_map, deployment
+from support.controlling import Rounds, bare, mirroring, secret
+from support.objects import config_map, deployment, names
 from support.serving import PROJECT
+from support.workloads import workload
 
 HISTORY = """
 import sys, threading, pathlib, kubeling
@@ -201,3 +202,97 @@ def test_an_exploration_that_would_try_nothing_is_refused(seeds):
 def test_the_example_controller_runs(capsys):
     runpy.run_path(str(PROJECT / "examples" / "receipts.py"), run_name="__main__")
     assert " x " in capsys.readouterr().out
+
+
+def test_a_controller_that_keeps_creating_is_named_and_bystanders_are_not():
+    def breed(kube, namespace, name):
+        yield kube.create(secret(generateName="more-"))
+
+    with kubeling.Simulation() as sim:
+        sim.create(secret(name="first"))
+        sim.install(kubeling.Controller("secrets", breed, name="breeder"))
+        with pytest.raises(kubeling.Unsettled) as raised:
+            sim.settle(1500)
+    [habit] = [line for line in str(raised.value).splitlines() if " keeps " in line]
+    assert "breeder keeps creating secrets" in habit
+
+
+def test_settling_takes_up_refused_work_once_a_write_has_removed_the_cause():
+    quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: %d}}}"
+    with kubeling.Simulation() as sim:
+        sim.apply([quota % 2, workload("Deployment", replicas=3)])
+        sim.advance(3600)
+        sim.settle()
+        assert len(sim.list("pods")) == 2
+
+        before, now = sim.trace(), sim.now()
+        sim.settle()
+        assert sim.trace() == before
+
+        sim.apply(quota % 3)
+        sim.settle()
+        assert len(sim.list("pods")) == 3
+        assert sim.now() == now
+
+
+def test_settling_takes_up_refused_work_once_a_validator_is_stopped():
+    with bare() as sim:
+        sim.install(mirroring())
+        with sim.install(kubeling.Validator(lambda request: "no", resources=["secrets"])):
+            sim.create(config_map("a"))
+            sim.settle()
+        sim.settle()
+        assert names(sim.list("secrets")) == ["a"]
+
+
+def test_settling_follows_a_chain_of_retries_without_lengthening_their_backoff():
+    def after_the_next(kube, name):
+        yield kube.get("secret", str(int(name) + 1))
+        yield kube.apply(secret(name=name))
+
+    with bare() as sim:
+        rounds = Rounds(after_the_next)
+        rounds.install(sim)
+        sim.apply([config_map(name) for name in "1239"])
+        for number in range(20):
+            sim.create(secret(name=f"other-{number}"), namespace="kube-system")
+            sim.settle()
+        sim.create(secret(name="4"))
+        sim.settle()
+        assert names(sim.list("secrets", namespace="default")) == list("1234")
+        rounds.clear()
+        sim.advance(0.2)
+        assert rounds.names == ["9"]
+
+
+def test_settling_fills_a_cache_once_it_may_be_read():
+    with bare() as sim:
+        rounds = Rounds()
+        rounds.install(sim.as_user("bob"))
+        sim.create(config_map("a"))
+        sim.advance(600)
+        sim.apply("""
+        apiVersion: rbac.authorization.k8s.io/v1
+        kind: ClusterRoleBinding
+        metadata: {name: bob}
+        roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
+        subjects: [{kind: User, name: bob}]
+        """)
+        sim.settle()
+        assert rounds.names == ["a"]
+
+
+def test_the_explorer_reports_the_seed_of_a_failure_of_pytest():
+    def scenario(sim):
+        if sim.seed == 2:
+            pytest.fail("not this one")
+
+    with pytest.raises(kubeling.SeedFailed, match="not this one") as raised:
+        kubeling.explore(scenario, controllers=False)
+    assert raised.value.seed == 2
+
+
+@pytest.mark.parametrize("start", ["2026-01-01", -1, float("nan"), 1_767_225_600_000])
+def test_a_start_that_is_no_time_is_refused(start):
+    with pytest.raises(ValueError, match="seconds since the Unix epoch"):
+        bare(start=start)

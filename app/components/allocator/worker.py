@@ -11,7 +11,7 @@ from ...log import logger
 from ...runtime.cache import Name, name_of
 from ...runtime.effects import Steps
 from ...runtime.kube import Kube
-from ...runtime.loop import Reconciling
+from ...runtime.loop import GaveUp, Reconciling
 from ...runtime.runtime import Runtime
 from .auditor import Auditor
 from .books import Books, Failing
@@ -71,7 +71,7 @@ class Worker:
                 self._figures.failures.inc("FirstRepair")
                 if runtime.uptime() >= deadline:
                     message = f"the UID allocator could not repair its record in 5 minutes: {error}"
-                    raise RuntimeError(message) from error
+                    raise GaveUp(message) from error
                 logger().warning("%s: cannot repair the record yet: %s", NAME, error)
             yield runtime.sleep(_START_PAUSE, owed=True)
         self._figures.has_repaired = True

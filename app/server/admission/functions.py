@@ -62,7 +62,7 @@ def _several(given: str | Iterable[str], what: str) -> tuple[str, ...]:
     return items
 
 
-def _serves(plane: Plane, name: str, subresource: str) -> bool:
+def serves(plane: Plane, name: str, subresource: str) -> bool:
     return any(
         is_called(name, type_.api_version, type_.entries[0])
         and subresource in ("", "*", *type_.subresources)
@@ -105,7 +105,7 @@ class _Function:
     def _doubt(self, plane: Plane) -> None:
         """Only at the end is a misspelt name told from one whose definition has yet to come."""
         for name, subresource in self._resources:
-            if (name, subresource) not in self._matched and not _serves(plane, name, subresource):
+            if (name, subresource) not in self._matched and not serves(plane, name, subresource):
                 logger().warning(
                     "admission function %s was never called for %s, which this cluster "
                     "does not serve",
