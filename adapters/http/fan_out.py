@@ -14,6 +14,7 @@ from ...ports.kube_api import Polled
 
 _BATCH = 64 * 1024
 _LONGEST_ROUND_SECONDS = 5.0
+_CHECKS_A_SECOND = 100
 
 
 class _Feed:
@@ -25,7 +26,7 @@ class _Feed:
 
 
 class FanOut:
-    """Its thread starts with the first stream. `period` is the time between checks on clients."""
+    """Its thread starts with the first stream. Clients are checked at most once a `period`."""
 
     def __init__(self, period: float) -> None:
         self._period = period
@@ -79,7 +80,7 @@ class FanOut:
         while not self._closed:
             woken, now = self._await_work(), monotonic()
             if checks := now >= self._check_at:
-                self._check_at = now + self._period
+                self._check_at = now + max(self._period, len(self._feeds) / _CHECKS_A_SECOND)
                 woken += self._feeds.copy()
             woken += [feed for feed, due in self._due.items() if due <= now]
             self._round = threading.Lock()  # A new one, so that nobody waits for two rounds.

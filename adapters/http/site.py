@@ -9,6 +9,7 @@ import socket
 import ssl
 import threading
 import time
+from collections import deque
 from contextlib import ExitStack
 
 from ...ports.kube_api import Headers
@@ -50,6 +51,7 @@ class Site(Holder):
         self._tls = tls
         self._grace = grace
         self._connections: dict[threading.Thread, Connection] = {}
+        self._finished: deque[threading.Thread] = deque()
         with ExitStack() as resources:
             self._listener = resources.enter_context(_listen(host, port))
             bound, port = self._listener.getsockname()[:2]
@@ -93,14 +95,22 @@ class Site(Holder):
             time.sleep(_ACCEPT_RETRY_SECONDS)
             return
         connection = Connection(client, self._terms)
-        thread = threading.Thread(target=connection.serve, name="kubeling-connection", daemon=True)
+
+        def serve() -> None:
+            connection.serve()
+            self._finished.append(threading.current_thread())
+
+        thread = threading.Thread(target=serve, name="kubeling-connection", daemon=True)
         try:
             thread.start()
         except RuntimeError:  # The system has no thread to give.
             client.close()
             return
-        alive = {each: served for each, served in self._connections.items() if each.is_alive()}
-        self._connections = alive | {thread: connection}
+        self._connections[thread] = connection
+        while self._finished:
+            finished = self._finished.popleft()
+            finished.join()
+            del self._connections[finished]
 
     def _secured(self, plain: socket.socket) -> socket.socket:
         if self._tls is None:
