@@ -350,6 +350,8 @@ def test_slips_are_named(cluster):
         for groups in ("dev", ["dev", 7]):
             with pytest.raises(TypeError, match="a list of groups"):
                 catalog.view("ann", groups=groups)
+        with pytest.raises(TypeError, match="its id or its plural"):
+            catalog.by_name(None)
         cluster.close()
         with pytest.raises(ApiError, match="has been closed"):
             catalog.refresh()

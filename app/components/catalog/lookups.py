@@ -6,6 +6,12 @@ from ....domain.codec.json import copy_json
 from ....domain.json_types import Object
 
 
+def _text(name: object) -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"a type is named by its id or its plural, not {name!r}")
+    return name
+
+
 class Lookups:
     _catalog: Catalog
 
@@ -30,7 +36,7 @@ class Lookups:
 
     def by_name(self, name: str, /) -> Object | None:
         """An id, or else an id or a plural in any case. Among equal plurals the core group wins."""
-        return copy_json(self._catalog.by_name(name))
+        return copy_json(self._catalog.by_name(_text(name)))
 
 
 class View(Lookups):
@@ -44,6 +50,6 @@ class View(Lookups):
     ) -> bool:
         """`resource` is an id or a plural. Without a name or a namespace, all of them are meant."""
         # The whole catalog says what is meant, or `events` would depend on who asks.
-        meant = self._whole.by_name(resource)
+        meant = self._whole.by_name(_text(resource))
         schema = self._catalog.schemas.get(meant["id"]) if meant else None
         return schema is not None and allows(schema, verb, namespace, name)
