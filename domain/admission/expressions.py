@@ -1,5 +1,6 @@
 """The CEL in webhooks and policies. What is compiled to validate one is kept for running it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -24,19 +25,31 @@ class Scope(NamedTuple):
     """What an expression may name besides the request."""
 
     params: bool = False
-    variables: tuple[tuple[str, cel.Type], ...] | None = None
+    variables: dict[str, cel.Type] | None = None
 
-    def with_variable(self, name: str, source: str) -> "Scope":
+    def declare(self, name: str, source: str) -> Program | CompileError:
+        """Compile a variable, which later expressions may then name."""
+        assert self.variables is not None
         program = compiled(source, self, "variable")
-        type_ = program.result_type if isinstance(program, Program) else cel.DYN
-        return Scope(self.params, (*(self.variables or ()), (name, type_)))
+        self.variables[name] = program.result_type if isinstance(program, Program) else cel.DYN
+        return program
+
+
+def compiled(source: str, scope: Scope, use: Use) -> Program | CompileError:
+    """With only the variables that it names, so that its cost does not grow with the others."""
+    if (known := scope.variables) is None:
+        return _compiled(source, scope.params, None, use)
+    words = dict.fromkeys(re.findall(r"\w+", source, re.ASCII)) if known else ()
+    return _compiled(source, scope.params, tuple((w, known[w]) for w in words if w in known), use)
 
 
 @lru_cache(maxsize=2048)
-def compiled(source: str, scope: Scope, use: Use) -> Program | CompileError:
-    variables = None if scope.variables is None else dict(scope.variables)
+def _compiled(
+    source: str, params: bool, named: tuple[tuple[str, cel.Type], ...] | None, use: Use
+) -> Program | CompileError:
+    variables = None if named is None else dict(named)
     environment = cel.admission_environment(
-        params=scope.params, authorizer=use != "message", variables=variables
+        params=params, authorizer=use != "message", variables=variables
     )
     result = environment.compile(source)
     return result.failure() if isinstance(result, Failure) else result.unwrap()

@@ -46,10 +46,9 @@ class Policy:
 
     @cached_property
     def _programs(self) -> _Programs:
-        spec, scope, variables = self._spec, Scope(self.param_kind is not None, ()), {}
+        spec, scope, variables = self._spec, Scope(self.param_kind is not None, {}), {}
         for variable in spec.get("variables", ()):
-            variables[variable["name"]] = compiled(variable["expression"], scope, "variable")
-            scope = scope.with_variable(variable["name"], variable["expression"])
+            variables[variable["name"]] = scope.declare(variable["name"], variable["expression"])
         conditions, validations, annotations = (
             spec.get(key, ()) for key in ("matchConditions", "validations", "auditAnnotations")
         )

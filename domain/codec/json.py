@@ -9,6 +9,7 @@ from returns.result import Failure, Result, Success
 
 from ..json_types import Json, Object
 from ..nesting import MAX_DEPTH
+from ..objects.excess import abridged, first_few
 
 TOO_DEEP = f"exceeded max depth of {MAX_DEPTH}"
 _ENCODER_NESTING = 255
@@ -73,6 +74,7 @@ def _build_object(pairs: list[tuple[str, Json]]) -> Object:
 
 
 def _repeated_paths(value: Json, path: str) -> Iterator[str]:
+    path = abridged(path)
     if isinstance(value, list):
         for index, item in enumerate(value):
             yield from _repeated_paths(item, f"{path}[{index}]")
@@ -97,7 +99,9 @@ def _decode_slowly(data: bytes) -> Result[JsonDocument, str]:
         value = orjson.loads(_mend(json.dumps(marked, ensure_ascii=False, allow_nan=False)))
         if _encode_if_shallow(value) is None:
             return Failure(TOO_DEEP)
-        paths = dict.fromkeys(_mend(path).decode() for path in _repeated_paths(marked, ""))
+        paths = dict.fromkeys(
+            first_few(_mend(path).decode() for path in _repeated_paths(marked, ""))
+        )
     except json.JSONDecodeError as error:
         if error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated"):
             return Failure("unexpected end of JSON input")

@@ -1,9 +1,10 @@
 """The steps of a write that are the same for every kind, around the kind's own `Rules`."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from ..json_types import Object
-from ..objects.field_errors import FieldError
+from ..objects.field_errors import FieldError, first_errors
 from ..objects.metadata import validate_metadata, validate_metadata_update
 from ..objects.names import path_segment
 from ..objects.paths import carry, same, with_metadata
@@ -67,8 +68,8 @@ def create_errors(rules: Rules, obj: Object, *, namespaced: bool) -> list[FieldE
         strict_finalizers=rules.strict_finalizers,
     )
     if rules.metadata_last:
-        return list(rules.validate(obj)) or list(errors)
-    return [*errors, *rules.validate(obj)]
+        return first_errors(rules.validate(obj)) or first_errors(errors)
+    return first_errors(chain(errors, rules.validate(obj)))
 
 
 def update_errors(
@@ -79,10 +80,10 @@ def update_errors(
         new["metadata"],
         rules.strict_finalizers and (facet or rules).strict_finalizers,
     )
-    errors = list(
-        validate_metadata(metadata, name_rule, namespaced=namespaced, strict_finalizers=strict)
-    )
-    errors += validate_metadata_update(metadata, old["metadata"])
     check = facet.validate if facet else rules.validate_update
-    errors += check(new, old) if check else rules.validate(new)
-    return errors
+    errors = chain(
+        validate_metadata(metadata, name_rule, namespaced=namespaced, strict_finalizers=strict),
+        validate_metadata_update(metadata, old["metadata"]),
+        check(new, old) if check else rules.validate(new),
+    )
+    return first_errors(errors)

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from attrs import frozen
 
 from ..json_types import Json, Object
+from .excess import MOST_LISTED, MOST_TEXT, abridged, weight
 from .wording import quote, show
 
 
@@ -25,10 +26,11 @@ class FieldError:
 
 Errors: TypeAlias = Iterable[FieldError]
 EXCUSED = "Excused"
+_UNLISTED = FieldError("FieldValueTooMany", "<nil>", "Too many: further errors are not listed")
 
 
 def _error(reason: str, path: str, *parts: str) -> FieldError:
-    return FieldError(reason, path, ": ".join(part for part in parts if part))
+    return FieldError(reason, abridged(path), ": ".join(abridged(part) for part in parts if part))
 
 
 def required(path: str, detail: str = "") -> FieldError:
@@ -83,6 +85,21 @@ def internal(path: str, detail: str) -> FieldError:
 def excused(error: FieldError) -> FieldError:
     """An error that an update only warns of, because the object already had it."""
     return FieldError(EXCUSED, error.field, error.message)
+
+
+def first_errors(errors: Errors) -> list[FieldError]:
+    """As many as a refusal lists. Excused ones take no room, so they cannot hide a real one."""
+    kept: list[FieldError] = []
+    room = MOST_TEXT
+    for error in errors:
+        if error.reason != EXCUSED:
+            if room <= 0:
+                return [*kept, _UNLISTED]
+            room -= weight(str(error))
+            kept.append(error)
+        elif len(kept) < MOST_LISTED:
+            kept.append(error)
+    return kept
 
 
 def immutable(path: str, new: Json, old: Json) -> list[FieldError]:

@@ -90,7 +90,11 @@ def parse_quantity(text: str) -> Quantity | None:
 
 
 def why_not_a_quantity(text: str) -> str:
-    if text and _parts(text):
+    if parts := text and _parts(text):
+        if len(text) > _MOST_DIGITS:
+            return f"a quantity may have at most {_MOST_DIGITS} characters"
+        if re.fullmatch("[eE][+-]?[0-9]{1,18}", parts[4]):
+            return f"a quantity's exponent must be from -{_MOST_DIGITS} to {_MOST_DIGITS}"
         return "unable to parse quantity's suffix"
     pattern = "^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$"
     return f"quantities must match the regular expression '{pattern}'"

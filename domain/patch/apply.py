@@ -6,20 +6,20 @@ else owns it too.
 """
 
 from collections.abc import Iterator
-from functools import reduce
 
 from returns.result import Failure, Result, Success
 
 from ..codec.json import decode_json, encode_json
 from ..json_types import Json, Object
 from ..objects import status
+from ..objects.excess import MOST_LISTED
 from ..objects.metadata import ANNOTATIONS_LIMIT, annotations_size
 from ..objects.paths import dig, put, same, with_metadata, without
 from ..objects.status import Status
 from ..objects.times import parse_moment
 from ..objects.wording import escape_markup
 from .apply_merge import merge, misfits, prune
-from .field_set import FieldSet, describe, difference, intersection, members, union
+from .field_set import FieldSet, describe, difference, intersection, members, union, union_of
 from .fields import Unkeyed, compare, stated_fields
 from .managers import (
     APPLY,
@@ -94,7 +94,7 @@ def _apply(
 
     merged = merge(writer.shape, live, config)
     if before is not None:
-        owned = reduce(union, (_as_here(writer, live, held) for held in ledger.values()), stated)
+        owned = union_of([stated, *(_as_here(writer, live, held) for held in ledger.values())])
         released = _as_here(writer, live, before)
         # The name is stated and never released, so metadata itself always stays.
         merged = prune(writer.shape, merged, released, {"f:metadata": {}} | owned)
@@ -157,7 +157,10 @@ def _with_last_applied(merged: Object, config: Object) -> Object:
 
 
 def _conflict(conflicts: dict[Manager, FieldSet]) -> Status:
-    paths = {who: list(map(describe, members(conflicts[who]))) for who in sorted(conflicts)}
+    every = [(who, path) for who in sorted(conflicts) for path in members(conflicts[who])]
+    paths: dict[Manager, list[str]] = {}
+    for who, steps in every[:MOST_LISTED]:
+        paths.setdefault(who, []).append(describe(steps))
     causes = [
         {"reason": "FieldManagerConflict", "message": f"conflict with {manager}", "field": path}
         for manager, contested in paths.items()
@@ -167,5 +170,5 @@ def _conflict(conflicts: dict[Manager, FieldSet]) -> Status:
         summary = f"1 conflict: {causes[0]['message']}: {causes[0]['field']}"
     else:
         blocks = ("\n- ".join([f"conflicts with {who}:", *each]) for who, each in paths.items())
-        summary = f"{len(causes)} conflicts: " + "\n".join(blocks)
+        summary = f"{len(every)} conflicts: " + "\n".join(blocks)
     return Status(409, "Conflict", f"Apply failed with {summary}", {"causes": causes})

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TypeAlias
 
 from ..json_types import Json
+from ..objects.excess import MOST_LISTED, first_few
 from ..objects.wording import go_value, show
 from ..schema.shape import UNDECLARED, Shape
 from .field_set import FieldSet, describe, is_member
@@ -22,12 +23,12 @@ _Misfit: TypeAlias = tuple[tuple[str, ...], str]  # a path, and the text that fo
 
 def misfits(shape: Shape, value: Json) -> list[str]:
     """Where a configuration breaks its shape."""
-    return [describe(path) + why for path, why in _misfits(shape, value)]
+    return list(first_few(describe(path) + why for path, why in _misfits(shape, value)))
 
 
 def _below(step: str, found: list[_Misfit]) -> list[_Misfit]:
     """Paths are put together on the way back, so that what fits pays nothing for them."""
-    return [((step, *path), why) for path, why in found]
+    return [((step, *path), why) for path, why in found[:MOST_LISTED]]
 
 
 def _misfits(shape: Shape, value: Json) -> list[_Misfit]:

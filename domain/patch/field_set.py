@@ -3,6 +3,8 @@
 A set is a tree of steps: `f:NAME` for a field, `k:{…}` for a list item by its keys, `v:…` for a
 set's member and `i:N` for an index. A step with no children is a member; one with children is a
 member only if `.` is among them. Each set has one form, so sets compare with `==`.
+
+An object may have thousands of managers, so an operation walks only the smaller of its two sets.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,6 +13,7 @@ from typing import TypeAlias
 import orjson
 
 from ..json_types import Json
+from ..objects.excess import abridged
 from ..objects.wording import escape_markup, show
 
 FieldSet: TypeAlias = dict[str, "FieldSet"]
@@ -46,18 +49,25 @@ def _keep(result: FieldSet, step: str, children: FieldSet) -> None:
 
 def union(left: FieldSet, right: FieldSet) -> FieldSet:
     result = left | right
-    for step, ours in left.items():
-        theirs = right.get(step)
-        if theirs is not None and (ours or theirs):
+    for step in left if len(left) < len(right) else right:
+        ours, theirs = left.get(step), right.get(step)
+        if ours is not None and theirs is not None and (ours or theirs):
             result[step] = union(ours or _SELF, theirs or _SELF)
     return result
 
 
+def union_of(sets: list[FieldSet]) -> FieldSet:
+    """By halves, because each union copies both its sides."""
+    if len(sets) < 2:
+        return sets[0] if sets else {}
+    return union(union_of(sets[::2]), union_of(sets[1::2]))
+
+
 def intersection(left: FieldSet, right: FieldSet) -> FieldSet:
     result: FieldSet = {}
-    for step, ours in left.items():
-        theirs = right.get(step)
-        if theirs is None:
+    for step in left if len(left) < len(right) else right:
+        ours, theirs = left.get(step), right.get(step)
+        if ours is None or theirs is None:
             continue
         if ours or theirs:
             _keep(result, step, intersection(ours or _SELF, theirs or _SELF))
@@ -68,9 +78,9 @@ def intersection(left: FieldSet, right: FieldSet) -> FieldSet:
 
 def difference(left: FieldSet, right: FieldSet) -> FieldSet:
     result = left.copy()
-    for step, theirs in right.items():
-        if step in result and ((ours := result.pop(step)) or theirs):
-            _keep(result, step, difference(ours or _SELF, theirs or _SELF))
+    for step in left if len(left) < len(right) else right:
+        if step in left and step in right and ((ours := result.pop(step)) or right[step]):
+            _keep(result, step, difference(ours or _SELF, right[step] or _SELF))
     return result
 
 
@@ -94,7 +104,7 @@ def members(fields: FieldSet) -> Iterator[tuple[str, ...]]:
 
 def describe(path: Iterable[str]) -> str:
     """A path as messages spell it: `.spec.containers[name="app"].image`."""
-    return "".join(map(_describe_step, path))
+    return abridged("".join(map(_describe_step, path)))
 
 
 def _describe_step(step: str) -> str:

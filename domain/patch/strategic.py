@@ -1,5 +1,6 @@
 """Strategic merge patch: a merge patch with directives, in which some lists merge by a key."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 
 from returns.result import Failure, Result, Success
@@ -10,6 +11,8 @@ from ..objects.paths import without
 from ..objects.status import Status
 from ..objects.wording import go_value
 from ..schema.shape import OPAQUE, Shape
+
+MAX_REPEATS = 100
 
 _DIRECTIVE, _RETAIN = "$patch", "$retainKeys"
 _ORDER, _DELETE_FROM = "$setElementOrder/", "$deleteFromPrimitiveList/"
@@ -35,7 +38,7 @@ def _merge_maps(shape: Shape, original: Object, patch: Object) -> Object:
             raise _Unusable(_unknown_directive(patch))
         return without(patch, _DIRECTIVE) if patch[_DIRECTIVE] == "replace" else {}
     merged = _retained(original, patch)
-    ordered = [key.removeprefix(_ORDER) for key in patch if key.startswith(_ORDER)]
+    ordered = {key.removeprefix(_ORDER): None for key in patch if key.startswith(_ORDER)}
     for key in ordered:
         _merge_in_order(shape, merged, patch, key)
     change: Json
@@ -91,9 +94,10 @@ def _as_new(value: Json) -> Json:
 def _retained(original: Object, patch: Object) -> Object:
     if _RETAIN not in patch:
         return dict(original)
-    keys = patch[_RETAIN]
+    given = patch[_RETAIN]
+    keys = {key for key in given if type(key) is str} if type(given) is list else None
     named = (k for k, v in patch.items() if v is not None and not k.startswith("$"))
-    if type(keys) is not list or any(key not in keys for key in named):
+    if keys is None or not keys.issuperset(named):
         raise _Unusable(_BAD_RETAIN)
     return {key: value for key, value in original.items() if key in keys}
 
@@ -141,6 +145,8 @@ def _merge_lists(shape: Shape, original: list[Json], patch: list[Json]) -> list[
         return changes
     original = [item for item in original if identity(item) not in doomed]
 
+    if len(changes) > MAX_REPEATS and identity is not _hashable:
+        _refuse_repeats(Counter(map(identity, changes)))
     merged = list(original)
     places = _first_places(identity, merged)
     for change in changes:
@@ -152,6 +158,14 @@ def _merge_lists(shape: Shape, original: list[Json], patch: list[Json]) -> list[
     if identity is _hashable:
         merged = list(dict.fromkeys(merged))
     return _arranged(identity, merged, changes, original)
+
+
+def _refuse_repeats(counts: Counter[Hashable]) -> None:
+    """Each repeat goes over the whole of the item that it changes."""
+    [(key, count)] = counts.most_common(1)
+    if count > MAX_REPEATS:
+        message = f"more than {MAX_REPEATS} items of a list in the patch have the merge key {key}"
+        raise _Unusable(status.bad_request(message))
 
 
 def _first_places(identity: Callable[[Json], Hashable], items: list[Json]) -> dict[Hashable, int]:

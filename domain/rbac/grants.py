@@ -8,7 +8,7 @@ from ..objects.status import Subject, not_found
 from ..objects.user import User
 from ..objects.wording import join_problems, quote
 from .attributes import Attributes
-from .rules import describe, not_covered, permits, quoted_list
+from .rules import MOST_RIGHTS, describe, is_too_wide, not_covered, permits, quoted_list
 from .subjects import account_user_name
 
 GROUP = "rbac.authorization.k8s.io"
@@ -109,9 +109,11 @@ def holdings(grants: Iterable[Grant]) -> Holdings:
 
 
 def escalation(
-    user: User, held: Holdings, wanted: Iterable[Object], written: Subject
+    user: User, held: Holdings, wanted: Sequence[Object], written: Subject
 ) -> str | None:
     """Why `user` may not hand out `wanted`, if it goes beyond what they hold."""
+    if is_too_wide(wanted):
+        return f"rules that grant more than {MOST_RIGHTS} rights take the verb escalate or bind"
     missing = sorted(set(map(describe, not_covered(held.rules, wanted))))
     if not missing:
         return None

@@ -1,13 +1,14 @@
 """What the rules of a role allow. A rule is the JSON of a `PolicyRule`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, islice, product
 
 from ..json_types import Object
 from ..objects.wording import quote
 from .attributes import Attributes
 
 ANY = "*"
+MOST_RIGHTS = 100_000
 EVERYTHING: Sequence[Object] = (
     {"verbs": [ANY], "apiGroups": [ANY], "resources": [ANY]},
     {"verbs": [ANY], "nonResourceURLs": [ANY]},
@@ -53,6 +54,11 @@ def _single_rights(rule: Object) -> Iterator[tuple[Attributes, bool]]:
             yield asked, bool(names)
     for path, verb in product(rule.get("nonResourceURLs", ()), verbs):
         yield Attributes(verb, path=path), False
+
+
+def is_too_wide(rules: Iterable[Object]) -> bool:
+    """The rights in a rule are the product of its lists, and each is checked on its own."""
+    return any(islice(chain.from_iterable(map(_single_rights, rules)), MOST_RIGHTS, None))
 
 
 def not_covered(held: Sequence[Object], wanted: Iterable[Object]) -> list[Object]:

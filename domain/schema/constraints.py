@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import TypeAlias
 
 from ..json_types import Json, Object
+from ..objects.excess import MOST_LISTED, abridged
 from ..objects.field_errors import FieldError, invalid, required
 from ..objects.wording import quote
 from .bounds import MAKERS, NO_PATH, Test, text_format, type_test
@@ -71,7 +72,10 @@ def _items(schema: Object) -> _Step:
     judge = Constraints(schema["items"]).judge
 
     def step(items: Json, old: Json, path: str, found: list[FieldError]) -> None:
+        path = abridged(path)
         for index, earlier in enumerate(old_items(schema, items, old)):
+            if len(found) > MOST_LISTED:
+                return
             judge(items[index], earlier, f"{path}[{index}]", found)
 
     return step
@@ -83,8 +87,10 @@ def _fields(schema: Object) -> _Step:
     values = Constraints(more) if type(more) is dict else None
 
     def step(value: Json, old: Json, path: str, found: list[FieldError]) -> None:
-        prefix, before = f"{path}." if path else "", old if type(old) is dict else None
+        prefix, before = f"{abridged(path)}." if path else "", old if type(old) is dict else None
         for key, item in value.items():
+            if len(found) > MOST_LISTED:
+                return
             if below := properties.get(key, values):
                 below.judge(item, before.get(key) if before else None, prefix + key, found)
             elif more is False:

@@ -4,7 +4,7 @@ A reader erases them at once. But the real server has not stored the object yet 
 ownership and validates, and there they sometimes count.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..json_types import Json, Object
@@ -41,18 +41,28 @@ def _has(holder: Json, key: str | int) -> bool:
 
 def restored(obj: Object, details: Iterable[Erased]) -> Object:
     """Put each back, unless its place has gone or has been changed since."""
+    root = obj
+    copies: dict[int, Json] = {}  # by id; each container is copied once
+
+    def own(container: Json) -> Json:
+        if id(container) not in copies:
+            container = container.copy()
+            copies[id(container)] = container
+        return container
+
     for detail in details:
-        obj = _restored(obj, detail.path, detail)
-    return obj
+        if _is_as_read(root, detail):
+            holder = root = own(root)
+            for key in detail.path[:-1]:
+                child = holder[key] = own(holder[key])
+                holder = child
+            holder[detail.path[-1]] = detail.sent
+    return root
 
 
-def _restored(holder: Json, path: Sequence[str | int], detail: Erased) -> Json:
-    key, *rest = path
-    if not rest:
-        is_as_read = type(holder) is dict and holder.get(key) == detail.kept
-        return holder | {key: detail.sent} if is_as_read else holder
-    if not _has(holder, key):
-        return holder
-    copy = holder.copy()
-    copy[key] = _restored(holder[key], rest, detail)
-    return copy
+def _is_as_read(holder: Json, detail: Erased) -> bool:
+    for key in detail.path[:-1]:
+        if not _has(holder, key):
+            return False
+        holder = holder[key]
+    return type(holder) is dict and holder.get(detail.path[-1]) == detail.kept

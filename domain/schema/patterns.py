@@ -20,6 +20,8 @@ _FAULTS = {
 _TOO_LARGE = "pattern too large"
 # RE2 spells out each byte of a class, so `\pL{1000}` needs far more room here than it does in Go.
 _MOST_MEMORY = 128 * 1024 * 1024
+# Before it measures anything, RE2 spends some kilobytes on each. Go gives up at about this many.
+_MOST_UNICODE_CLASSES = 25_000
 
 
 def _compile(pattern: str, memory: int) -> Result[Any, str]:
@@ -27,6 +29,8 @@ def _compile(pattern: str, memory: int) -> Result[Any, str]:
 
     if r"\C" in pattern and r"\C" in re.findall(r"\\Q.*?(?:\\E|$)|\\.", pattern, re.DOTALL):
         return Failure(r"error parsing regexp: invalid escape sequence: `\C`")
+    if pattern.count(r"\p") + pattern.count(r"\P") > _MOST_UNICODE_CLASSES:
+        return Failure(f"error parsing regexp: expression too large: `{pattern}`")
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True

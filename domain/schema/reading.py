@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 from returns.result import Failure, Result, Success
 
 from ..json_types import Json, Object
+from ..objects.excess import MOST_LISTED, abridged
 from .erased import Erased
 
 _JSON_NAMES = {dict: "object", list: "array", str: "string", bool: "bool"}
@@ -90,12 +91,13 @@ def read(reader: Reader, document: Json, *, converting: bool = False) -> Result[
     if not dropped:
         return Success(Reading(kept))
     notes = {(id(at), note.key if type(note) is Erasure else note): note for at, note in dropped}
-    unknown, erased = [], []
+    unknown: list[str] = []
+    erased = []
     for path, sent, note in _noted(document, notes, ()):
         if isinstance(note, Erasure):
             erased.append(Erased(path, sent, note.kept))
-        else:
-            unknown.append(_spelled(path))
+        elif len(unknown) < MOST_LISTED:
+            unknown.append(abridged(_spelled(path)))
     return Success(Reading(kept, unknown, erased))
 
 

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..json_types import Json, Object
-from .correlation import old_items, unchanged
+from ..objects.excess import abridged
+from .correlation import old_items
 
 
 class Site(NamedTuple):
@@ -24,11 +25,11 @@ class Visit(NamedTuple):
     old: Json = None
     parent: "Visit | None" = None
 
-    def is_unchanged(self) -> bool:
-        """A value with no predecessor is as unchanged as the nearest one around it that has one."""
+    def nearest_with_predecessor(self) -> "Visit | None":
+        """This value, or else the nearest one around it, that replaces something."""
         if self.old is None:
-            return self.parent is not None and self.parent.is_unchanged()
-        return unchanged(self.schema, self.value, self.old)
+            return self.parent and self.parent.nearest_with_predecessor()
+        return self
 
 
 def child_path(path: str, key: str) -> str:
@@ -56,6 +57,7 @@ def visits(
     """Outer values come before inner ones. Nulls are passed over."""
     if site is None or value is None:
         return
+    path = abridged(path)
     visit = Visit(site.schema, path, value, old, parent)
     if site.wanted:
         yield visit

@@ -4,7 +4,7 @@ The real server judges this after all mutation and before validation. So it is t
 although it changes nothing.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ....domain.json_types import Object
 from ....domain.objects import status
@@ -39,7 +39,7 @@ def _is_garbage_collection(new: Object, old: Object | None) -> bool:
     )
 
 
-def _beyond_holdings(call: Call, rules: Iterable[Object]) -> str | None:
+def _beyond_holdings(call: Call, rules: Sequence[Object]) -> str | None:
     held = holdings(grants(call.plane, call.user, call.namespace))
     return escalation(call.user, held, rules, call.type.subject)
 

@@ -14,6 +14,7 @@ from ....domain.json_types import Object
 from ....domain.kinds import preparation
 from ....domain.objects import status
 from ....domain.objects.deletion import is_released
+from ....domain.objects.excess import first_few
 from ....domain.objects.field_errors import EXCUSED, FieldError, invalid
 from ....domain.objects.identity import SUFFIX_BYTES, generated_name
 from ....domain.objects.metadata import without_repeated_owners
@@ -130,7 +131,7 @@ def _insert(attempt: Attempt, erased: Sequence[Erased]) -> Written:
         errors = preparation.create_errors(rules, judged, namespaced=type_.namespaced)
         if errors := errors + keeper.errors(obj, None):
             raise Refused(status.invalid(type_.subject_of(obj), name, errors))
-        call.warnings += rules.warnings(obj, None)
+        call.warnings += first_few(rules.warnings(obj, None))
         if call.name:  # it was let in as an update or a patch
             require(call, "create")
         attempt = attempt.about(obj)
@@ -179,7 +180,7 @@ def _replace(
         errors = found and _unexcused(call, found)
         if errors := errors + keeper.errors(new, old):
             raise Refused(status.invalid(type_.subject_of(new), call.name, errors))
-        call.warnings += (facet or rules).warnings(new, old)
+        call.warnings += first_few((facet or rules).warnings(new, old))
         chain.validate(_as_validated(view, attempt.about(view.show(new))))
         released = is_released(new, old) and not (rules.held and rules.held(new))
         is_current = record.layout == type_.stored_type.layout and not record.lacks_defaults

@@ -42,13 +42,15 @@ def validate_rule(rule: Object, path: str) -> Errors:
 
 def _validate_resources(resources: list[str], path: str) -> Errors:
     yield from present(path, resources)
+    earlier: set[str] = set()
     for index, entry in enumerate(resources):
         yield from present(f"{path}[{index}]", entry)
         resource, slash, subresource = entry.partition("/")
         for wider in (f"{resource}/*", f"*/{subresource}") if slash else ():
-            if wider in resources[:index]:
+            if wider in earlier:
                 detail = f"if '{wider}' is present, must not specify {entry}"
                 yield invalid(f"{path}[{index}]", entry, detail)
+        earlier.add(entry)
     if "*/*" in resources and len(resources) > 1:
         yield invalid(path, resources, "if '*/*' is present, must not specify other resources")
     # The real server looks only at the last entry that has no subresource.

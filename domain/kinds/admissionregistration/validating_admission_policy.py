@@ -21,7 +21,7 @@ _UNSPECIFIED = "expression is not specified"
 
 def _validate(policy: Object) -> Errors:
     given = policy["spec"]
-    scope = Scope("paramKind" in given, ())
+    scope = Scope("paramKind" in given, {})
     yield from one_of("spec.failurePolicy", given["failurePolicy"], criteria.FAILURE_POLICIES)
     if scope.params:
         yield from _validate_param_kind(given["paramKind"], "spec.paramKind")
@@ -35,7 +35,7 @@ def _validate(policy: Object) -> Errors:
     for at, variable in each("spec.variables", given.get("variables")):
         yield from _validate_variable(variable, at, scope)
         if variable["expression"].strip():
-            scope = scope.with_variable(variable["name"], variable["expression"])
+            scope.declare(variable["name"], variable["expression"])
     if "validations" not in given and "auditAnnotations" not in given:
         for key in ("validations", "auditAnnotations"):
             detail = "validations or auditAnnotations must contain at least one item"

@@ -1,9 +1,9 @@
 """The rules for declaring how lists and maps are merged."""
 
-from ...json_types import Object
+from ...json_types import Json, Object
 from ...objects.field_errors import Errors, forbidden, invalid, required
 from ...schema.keywords import LIST_TYPE, MAP_KEYS, MAP_TYPE
-from ..checks import one_of
+from ..checks import one_of, repeated
 from .subschemas import must_be, single
 
 
@@ -53,24 +53,26 @@ def _map_list_errors(schema: Object, path: str) -> Errors:
 
 
 def _key_errors(keys: list[str], properties: Object, path: str) -> Errors:
-    for index, key in enumerate(keys):
+    seen: set[Json] = set()
+    for key in keys:
         if key not in properties:
             detail = "entries must all be names of item properties"
             yield invalid(f"{path}.{MAP_KEYS}", keys, detail)
         elif properties[key].get("type") in ("array", "object"):
             detail = f"must be a scalar type if parent array's {LIST_TYPE} is map"
             yield invalid(f"{path}.items.properties[{key}].type", "object", detail)
-        if key in keys[:index]:
+        if repeated(seen, key):
             yield invalid(f"{path}.{MAP_KEYS}", keys, "must not contain duplicate entries")
 
 
 def _absent_key_errors(keys: list[str], items: Object, path: str) -> Errors:
     because = f"this property is in {MAP_KEYS}, so it"
+    needed = set(items.get("required", ()))
     for key in keys:
         declared, at = items.get("properties", {}).get(key), f"{path}.properties[{key}]"
         if declared is None:
             continue
-        if "default" not in declared and key not in items.get("required", ()):
+        if "default" not in declared and key not in needed:
             yield required(
                 f"{at}.default", f"{because} must have a default or be a required property"
             )

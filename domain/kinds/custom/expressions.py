@@ -11,12 +11,14 @@ from ...objects.field_errors import (
     FieldError,
     duplicate,
     excused,
+    first_errors,
     forbidden,
     invalid,
     required,
 )
 from ...objects.wording import quote
 from ...schema.bounds import NO_PATH
+from ...schema.correlation import unchanged
 from ...schema.keywords import EMBEDDED, VALIDATIONS
 from ...schema.sites import Site, Visit, child_path, visits
 from .field_paths import locate
@@ -75,15 +77,15 @@ class Expressions:
         self, value: Json, old: Json = None, path: str = "", *, ratchet: bool = True
     ) -> list[FieldError]:
         """With `ratchet`, a rule that fails on an unchanged value gives an `excused` error."""
-        run = _Run(ratchet)
-        found: list[FieldError] = []
+        return first_errors(self._all_errors(_Run(ratchet), visits(self._site, value, old, path)))
+
+    def _all_errors(self, run: "_Run", places: Iterator[Visit]) -> Iterator[FieldError]:
         try:
-            for visit in visits(self._site, value, old, path):
+            for visit in places:
                 if node := self._node(visit.schema):
-                    found.extend(run.errors(node, visit))
+                    yield from run.errors(node, visit)
         except _Spent as spent:
-            found.append(spent.args[0])
-        return found
+            yield spent.args[0]
 
     def _node(self, schema: Object) -> _Node | None:
         if id(schema) not in self._nodes:
@@ -101,6 +103,7 @@ class _Run:
 
     def __init__(self, ratchet: bool) -> None:
         self._budget, self._ratchet = cel.REQUEST_BUDGET, ratchet
+        self._compared: tuple[Visit, bool] | None = None
 
     def errors(self, node: _Node, visit: Visit) -> Iterator[FieldError]:
         plain = node.type.bindings(visit.value, visit.old)
@@ -119,8 +122,17 @@ class _Run:
                 yield _failed_to_run(result, rule, visit)
             elif result.value is not True:
                 error = _refusal(rule.declared, visit, self._message(rule, bindings, visit))
-                forgiven = self._ratchet and not is_transition and visit.is_unchanged()
+                forgiven = self._ratchet and not is_transition and self._is_unchanged(visit)
                 yield excused(error) if forgiven else error
+
+    def _is_unchanged(self, visit: Visit) -> bool:
+        """All the items of a plain list ask about the list, so the last answer is kept."""
+        whole = visit.nearest_with_predecessor()
+        if whole is None:
+            return False
+        if self._compared is None or self._compared[0] is not whole:
+            self._compared = whole, unchanged(whole.schema, whole.value, whole.old)
+        return self._compared[1]
 
     def _evaluate(
         self, program: cel.Program, bindings: Mapping[str, Json], visit: Visit, what: str

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from ...json_types import Object
-from ...objects.field_errors import FieldError, invalid
+from ...objects.field_errors import FieldError, first_errors, invalid
 from ...objects.metadata import ANNOTATIONS_LIMIT, annotations_size
 from ...objects.paths import dig
 from ...schema import extensions
@@ -68,7 +68,7 @@ class Validator:
         if not errors:
             errors += self._whole.errors(new, old)
             errors += scale_errors(self._scale, new, with_spec=True) if self._scale else ()
-        errors += extensions.embedded_errors(self._embedded, new)
+        errors += first_errors(extensions.embedded_errors(self._embedded, new))
         return self._finished(errors, new, old)
 
     def validate_status(self, new: Object, old: Object) -> list[FieldError]:
@@ -86,7 +86,7 @@ class Validator:
     def _finished(
         self, errors: list[FieldError], new: Object, old: Object | None
     ) -> list[FieldError]:
-        repeats = list(extensions.list_errors(self._lists, new))
+        repeats = first_errors(extensions.list_errors(self._lists, new))
         if repeats and not any(extensions.list_errors(self._lists, old)):
             errors = errors + repeats
         if self._expressions is None:

@@ -161,7 +161,8 @@ def _whole_pages(name: str, text: str, path: str) -> Errors:
 
 
 def _claims(claims: Sequence[Object], path: str, declared: Collection[str]) -> Errors:
-    taken: list[str] = []
+    taken: set[str] = set()
+    partly_taken: set[str] = set()
     for index, claim in enumerate(claims):
         at, name, request = f"{path}[{index}]", claim["name"], claim.get("request")
         if not name:
@@ -173,9 +174,10 @@ def _claims(claims: Sequence[Object], path: str, declared: Collection[str]) -> E
         else:
             if request:
                 yield from invalid_each(f"{at}.request", request, names.dns_label(request))
-            if key in taken or any(other.startswith(f"{key}/") for other in taken):
+            if key in taken or key in partly_taken:
                 yield duplicate(at, key)
-            taken.append(key)
+            taken.add(key)
+            partly_taken.add(key.partition("/")[0])
         if name not in declared:
             choices = f": {', '.join(sorted(declared))}" if declared else " which is empty"
             missing = not_found(at, name)
@@ -187,12 +189,20 @@ def amounts_of(resources: Mapping[str, str] | None) -> Amounts:
     return {name: amount(text) for name, text in (resources or {}).items()}
 
 
+def _sums(left: Amounts, right: Amounts) -> Amounts:
+    return {name: left[name] + q if name in left else q for name, q in right.items()}
+
+
+def _maxima(left: Amounts, right: Amounts) -> Amounts:
+    return {name: max(left.get(name, q), q) for name, q in right.items()}
+
+
 def added(left: Amounts, right: Amounts) -> Amounts:
-    return left | {name: left[name] + q if name in left else q for name, q in right.items()}
+    return left | _sums(left, right)
 
 
 def larger(left: Amounts, right: Amounts) -> Amounts:
-    return left | {name: max(left.get(name, q), q) for name, q in right.items()}
+    return left | _maxima(left, right)
 
 
 def containers_total(spec: Object, side: Side) -> Amounts:
@@ -201,14 +211,16 @@ def containers_total(spec: Object, side: Side) -> Amounts:
     sidecars: Amounts = {}
     starting: Amounts = {}
     for container in spec.get("containers") or ():
-        running = added(running, amounts_of(container["resources"].get(side)))
+        running |= _sums(running, amounts_of(container["resources"].get(side)))
     for container in spec.get("initContainers", ()):
         own = amounts_of(container["resources"].get(side))
         if is_sidecar(container):
-            running, sidecars = added(running, own), added(sidecars, own)
-            starting = larger(starting, sidecars)
+            needed = _sums(sidecars, own)
+            running |= _sums(running, own)
+            sidecars |= needed
         else:
-            starting = larger(starting, added(own, sidecars))
+            needed = added(own, {name: sidecars[name] for name in own if name in sidecars})
+        starting |= _maxima(starting, needed)
     return larger(running, starting)
 
 

@@ -1,6 +1,7 @@
 """What is legal in a pod spec and probably a mistake."""
 
 from collections.abc import Iterator, Mapping
+from typing import TypeAlias
 
 from ....json_types import Json, Object
 from ....objects import names
@@ -37,6 +38,7 @@ _DEPRECATED_ANNOTATIONS = {
 _USE_APP_ARMOR_FIELD = 'deprecated since v1.30; use the "appArmorProfile" field instead'
 _PLACING = ("nodeSelector", "affinity", "topologySpreadConstraints")
 _SIDES = ("limits", "requests")
+_Shelf: TypeAlias = tuple[int | str | None, ...]  # a port and protocol, then host port and address
 _MATCHES_NO_POD = "a null labelSelector results in matching no pod"
 
 
@@ -163,20 +165,18 @@ def _ports(containers: list[tuple[str, Object]]) -> Iterator[str]:
         for at, container in containers
         for index, port in enumerate(container.get("ports", ()))
     ]
-    by_number: dict[tuple[int, str], list[tuple[str, Object]]] = {}
+    shelves: dict[_Shelf, list[int]] = {}
     by_name: dict[str, str] = {}
-    for at, port in ports:
+    for position, (at, port) in enumerate(ports):
         if "hostIP" in port and "hostPort" not in port:
             shown = (
                 f"Name:{port.get('name', '')} HostPort:0 ContainerPort:{port['containerPort']} "
                 f"Protocol:{port['protocol']} HostIP:{port['hostIP']}"
             )
             yield f"{at}: hostIP set without hostPort: {{{shown}}}"
-        earlier = by_number.setdefault((port["containerPort"], port["protocol"]), [])
-        for place, other in earlier:
-            if clash := _clash(port, other):
-                yield f"{at}: {clash} port definition with {place}"
-        earlier.append((at, port))
+        for earlier in _clashing(shelves, port, position) if len(ports) > 1 else ():
+            place, other = ports[earlier]
+            yield f"{at}: {_clash(port, other)} port definition with {place}"
         if "name" in port and (first := by_name.setdefault(port["name"], at)) != at:
             yield (
                 f"{at}: duplicate port name {quote(port['name'])} with {first}, "
@@ -184,14 +184,26 @@ def _ports(containers: list[tuple[str, Object]]) -> Iterator[str]:
             )
 
 
+def _clashing(shelves: dict[_Shelf, list[int]], port: Object, position: int) -> list[int]:
+    """Shelves `port`, and gives the positions of the earlier ones that it clashes with."""
+    number: _Shelf = (port["containerPort"], port["protocol"])
+    host, address = port.get("hostPort"), port.get("hostIP")
+    if host is None:
+        rivals = [number]
+    elif address is None:
+        rivals = [(*number, None), (*number, host)]
+    else:
+        rivals = [(*number, None), (*number, host, None), (*number, host, address)]
+    found = sorted(earlier for shelf in rivals for earlier in shelves.get(shelf, ()))
+    for shelf in (number, (*number, host), (*number, host, address)):
+        shelves.setdefault(shelf, []).append(position)
+    return found
+
+
 def _clash(port: Object, other: Object) -> str:
-    same_host_port = port.get("hostPort") == other.get("hostPort")
-    if same_host_port and port.get("hostIP") == other.get("hostIP"):
+    if all(port.get(key) == other.get(key) for key in ("hostPort", "hostIP")):
         return "duplicate"
-    if "hostPort" not in port or "hostPort" not in other:
-        return "overlapping"
-    one_on_all_addresses = ("hostIP" in port) != ("hostIP" in other)
-    return "dangerously ambiguous" if same_host_port and one_on_all_addresses else ""
+    return "dangerously ambiguous" if "hostPort" in port and "hostPort" in other else "overlapping"
 
 
 def _late(spec: Object, path: str) -> Iterator[str]:

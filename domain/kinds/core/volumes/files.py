@@ -1,5 +1,6 @@
 """Sources whose files the kubelet writes: secrets, config maps, the downward API, projections."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -118,9 +119,27 @@ class _File(NamedTuple):
     def __str__(self) -> str:
         return f"{quote(self.path)} ({self.origin})" if self.origin else quote(self.path)
 
-    def overlaps(self, other: "_File") -> bool:
-        shorter, longer = sorted((f"{self.path}/", f"{other.path}/"), key=len)
-        return bool(self.path and other.path) and longer.startswith(shorter)
+
+class _Tree:
+    """The files so far, each on the way that its path takes."""
+
+    def __init__(self) -> None:
+        self._files: list[_File] = []
+        self._nodes: dict[tuple[int, str], int] = {}  # by the parent's number and a segment
+        self._at: defaultdict[int, list[int]] = defaultdict(list)
+        self._below: defaultdict[int, list[int]] = defaultdict(list)
+
+    def add(self, file: _File) -> list[_File]:
+        """Gives the earlier files that lie at, above or below this one."""
+        node = 0
+        found: list[int] = []
+        for segment in file.path.split("/"):
+            self._below[node].append(len(self._files))
+            node = self._nodes.setdefault((node, segment), len(self._nodes) + 1)
+            found += self._at.get(node, ())
+        self._at[node].append(len(self._files))
+        self._files.append(file)
+        return [self._files[index] for index in sorted(found + self._below.get(node, []))]
 
 
 def _origin(key: str, source: Object) -> str:
@@ -134,15 +153,14 @@ def _files(source: Object, origin: str = "") -> list[_File]:
     return [_File(item["path"].rstrip("/"), origin) for item in items]
 
 
-def _overlaps(files: list[_File], earlier: list[_File]) -> Iterator[str]:
-    for index, file in enumerate(files):
-        for other in (*earlier, *files[:index]):
-            if file.overlaps(other):
-                yield f"overlapping paths: {file} with {other}"
+def _overlaps(files: list[_File], earlier: _Tree) -> Iterator[str]:
+    for file in files:
+        for other in earlier.add(file) if file.path else ():
+            yield f"overlapping paths: {file} with {other}"
 
 
 def _projection_warnings(volume: Object) -> Iterator[str]:
-    earlier: list[_File] = []
+    earlier = _Tree()
     for source in volume["sources"] or ():
         if not source:
             yield " has no sources provided"
@@ -152,7 +170,6 @@ def _projection_warnings(volume: Object) -> Iterator[str]:
         )
         files = next(filter(None, listed), [])
         yield from (f": {overlap}" for overlap in _overlaps(files, earlier))
-        earlier += files
 
 
 def file_warnings(volume: Object) -> Iterator[str]:
@@ -162,5 +179,5 @@ def file_warnings(volume: Object) -> Iterator[str]:
             for warning in _projection_warnings(source):
                 yield f"volume {quote(volume['name'])} (Projected){warning}"
         elif key in _LABELS and len(source.get("items", ())) > 1:
-            for overlap in _overlaps(_files(source), []):
+            for overlap in _overlaps(_files(source), _Tree()):
                 yield f"volume {quote(volume['name'])} ({_origin(key, source)}): {overlap}"
