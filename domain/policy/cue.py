@@ -1,6 +1,8 @@
 """What a policy's CUE is given, and how its outputs are read."""
 
+from ..codec.yaml_scalars import json_number
 from ..json_types import Json, Object
+from ..nesting import MAX_DEPTH, nests_deeper
 from . import requests
 from .needs import Asking, CueRun
 from .outcomes import RuleError
@@ -9,7 +11,11 @@ from .references import Context
 from .values import type_name
 
 # Unlike a test for its presence, this fails if the request is there but incomplete.
-_REQUESTS = '[for name, value in processing if name == "http" {value}]'
+# JSON has bytes only as base64, so a body that is bytes is marked.
+_REQUESTS = """[for name, value in processing if name == "http" {
+    value
+    if (value.request.body & __bytes) != _|_ {bodyIsBytes: true}
+}]"""
 
 
 def _output(source: str, name: str, context: Context) -> Asking[Json]:
@@ -27,7 +33,18 @@ def apply_cue(source: str, context: Context) -> Asking[Object]:
     patches = yield from _output(source, "patches", context)
     if type(patches) is not list:
         raise RuleError(f"patches is {type_name(patches)}, not a list")
-    return patched(context.subject, patches)
+    if nests_deeper(patches, MAX_DEPTH):
+        raise RuleError(f"patches nests more than {MAX_DEPTH} levels deep")
+    return patched(context.subject, _with_integers(patches))
+
+
+def _with_integers(value: Json) -> Json:
+    """In CUE 4 / 2 is 2.0, which a server refuses where it wants an integer."""
+    if type(value) is dict:
+        return {key: _with_integers(each) for key, each in value.items()}
+    if type(value) is list:
+        return list(map(_with_integers, value))
+    return json_number(value) if type(value) is float else value
 
 
 def cue_refusal(source: str, context: Context) -> Asking[str | None]:

@@ -4,6 +4,7 @@ No message here repeats a URL, a header's value or a body, since any may hold a 
 """
 
 import re
+from base64 import b64decode
 from collections.abc import Iterator
 from urllib.parse import quote, urlencode
 
@@ -81,7 +82,7 @@ def of_processing(http: Json, confined: bool) -> HttpCall:
         method,
         url,
         (_JSON,) if header is None else tuple(_fields(header)),
-        b"" if body is None else body.encode() if type(body) is str else encode_json(body),
+        _content(body, is_bytes=dig(http, "bodyIsBytes") is True),
         trailers=tuple(_fields(trailer or {})),
         timeout=_CUE_SECONDS,
         confined=confined,
@@ -89,6 +90,15 @@ def of_processing(http: Json, confined: bool) -> HttpCall:
         client_certificate=_text(http, "tls_config", "client_crt"),
         client_key=_text(http, "tls_config", "client_key"),
     )
+
+
+def _content(body: Json, *, is_bytes: bool) -> bytes:
+    if type(body) is not str:
+        return b"" if body is None else encode_json(body)
+    try:
+        return b64decode(body) if is_bytes else body.encode()
+    except ValueError:
+        raise RuleError("processing.http.request.body is unreadable") from None
 
 
 def _text(http: Json, *path: str) -> str:

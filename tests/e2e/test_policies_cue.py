@@ -8,7 +8,7 @@ import pytest
 
 import kubeling
 from kubeling.adapters.system.cue import CueProgram
-from support.objects import config_map
+from support.objects import config_map, deployment
 from support.policies import CASES, Replying, changed, outcome_of, override, pod, validation
 
 OBJECT = "object: _ @tag(object)\n"
@@ -140,6 +140,28 @@ def test_the_request_in_processing_is_made_first():
         3,
     )
     assert dict(request.headers) == {"Content-Type": "application/json"}
+
+
+@pytest.mark.parametrize(
+    ("body", "sent"),
+    [(r"'a\xff'", b"a\xff"), ('"YQ=="', b"YQ=="), ('*"a" | bytes', b"a"), ("[1]", b"[1]")],
+)
+def test_a_body_of_bytes_or_text_is_sent_as_it_is(body, sent):
+    request = f'#Call: {{url: "https://api.example", request: body: {body}}}'
+    fetcher = Replying()
+    changed(pod(), {"cue": f"{request}\nprocessing: http: #Call\npatches: []"}, fetcher=fetcher)
+    assert [each.body for each in fetcher.requests] == [sent]
+
+
+def test_a_whole_quotient_fits_a_field_that_is_an_integer(cluster):
+    patches = """patches: [
+        {op: "add", path: "/spec/replicas", value: object.spec.replicas * 6 / 2},
+        {op: "add", path: "/spec/strategy/rollingUpdate", value: maxSurge: 4 / 2},
+    ]"""
+    cluster.install(kubeling.PolicyEngine())
+    cluster.create(override({"cue": OBJECT + patches}))
+    spec = cluster.create(deployment())["spec"]
+    assert (spec["replicas"], spec["strategy"]["rollingUpdate"]["maxSurge"]) == (3, 2)
 
 
 def test_the_request_is_confined_and_its_headers_are_single_lines():
