@@ -2,7 +2,7 @@
 
 Times are the CPU time of the whole process, and so include what controllers do about a request.
 Half of the objects lie in `default`, where the single requests go; the others fill namespaces of
-100. It exits with 1 if a cost grows by more than half.
+25 a kind. It exits with 1 if a cost grows by more than half.
 """
 
 import argparse
@@ -40,7 +40,7 @@ KINDS = {
     "ConfigMap": Kind("/api/v1/namespaces/{}/configmaps", lambda n: config_map(f"web-{n}", "1")),
     "Pod": Kind("/api/v1/namespaces/{}/pods", pod),
     "Service": Kind("/api/v1/namespaces/{}/services", service),
-    "custom object": Kind("/apis/group0.example.com/v1/namespaces/{}/kind0s", widget),
+    "Custom object": Kind("/apis/group0.example.com/v1/namespaces/{}/kind0s", widget),
 }
 Work = Iterator[tuple[str, list[Callable[[], object]]]]
 """Rows, each with its requests. What runs between two rows is not timed."""
@@ -102,7 +102,8 @@ def singles(cluster: kubeling.Cluster, labels: tuple[str, ...] = tuple(KINDS)) -
 def lists(cluster: kubeling.Cluster) -> Work:
     own, first = KINDS["ConfigMap"].path.format("default"), "/api/v1/configmaps?limit=100"
 
-    def get(target: str) -> list[Callable[[], object]]:
+    def get(target: str, count: int) -> list[Callable[[], object]]:
+        assert len(json.loads(ask(cluster, "GET", target))["items"]) == count, target
         return [partial(ask, cluster, "GET", target)] * PER_TURN
 
     def between_writes(target: str) -> None:
@@ -110,15 +111,18 @@ def lists(cluster: kubeling.Cluster) -> Work:
         ask(cluster, "GET", target)
         ask(cluster, "DELETE", f"{own}/new")
 
-    token = json.loads(ask(cluster, "GET", "/api/v1/configmaps?limit=1000"))["metadata"]["continue"]
-    later = f"{first}&continue={token}"
-    yield f"list a namespace of {PER_NAMESPACE}", get("/api/v1/namespaces/team-7/configmaps")
-    yield "list one object by name", get(f"{own}?fieldSelector=metadata.name%3Dweb-1000")
-    yield f"list {PER_NAMESPACE} by label", get("/api/v1/configmaps?labelSelector=team%3D7")
-    yield "first page of 100", get(first)
-    yield "later page of 100", get(later)
-    yield "create, first page, delete", [partial(between_writes, first)] * PER_TURN
-    yield "create, later page, delete", [partial(between_writes, later)] * PER_TURN
+    page = json.loads(ask(cluster, "GET", "/api/v1/configmaps?limit=200"))
+    later = f"{first}&continue={page['metadata']['continue']}"
+    named = f"{own}?fieldSelector=metadata.name%3D{page['items'][-1]['metadata']['name']}"
+    in_namespace = "/api/v1/namespaces/team-7/configmaps"
+    labelled = "/api/v1/configmaps?labelSelector=team%3D7"
+    yield f"List a namespace of {PER_NAMESPACE}", get(in_namespace, PER_NAMESPACE)
+    yield f"List {PER_NAMESPACE} by label", get(labelled, PER_NAMESPACE)
+    yield "List one object by name", get(named, 1)
+    yield "First page of 100", get(first, 100)
+    yield "Later page of 100", get(later, 100)
+    yield "Create, first page, delete", [partial(between_writes, first)] * PER_TURN
+    yield "Create, later page, delete", [partial(between_writes, later)] * PER_TURN
 
 
 def among_objects(cluster: kubeling.Cluster) -> Work:
@@ -127,7 +131,7 @@ def among_objects(cluster: kubeling.Cluster) -> Work:
 
 
 def among_definitions(cluster: kubeling.Cluster) -> Work:
-    yield from singles(cluster, ("ConfigMap", "custom object"))
+    yield from singles(cluster, ("ConfigMap", "Custom object"))
     yield from lives(cluster, "CRD", _DEFINITIONS, [definition(1000 + n) for n in range(10)])
 
 
@@ -207,6 +211,8 @@ def main() -> None:
     parser.add_argument("--objects", type=int, nargs=2, default=[10_000, 100_000])
     parser.add_argument("--turns", type=int, default=7, help=f"of {PER_TURN} requests a cell")
     options = parser.parse_args()
+    if min(options.objects) < 2000:
+        parser.error("the lists need at least 2000 objects")
     verdicts = list(measure(options.parts, options.objects, options.turns))
     sys.exit(not all(verdicts))
 

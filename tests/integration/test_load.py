@@ -59,10 +59,10 @@ def holdings():
 
 
 async def report_memory(pid, crowd):
-    for tenth in range(11):
-        writes, resident = len(crowd.writers.acknowledged), status_of(pid, "VmRSS") // 1024
-        print(f"{tenth * SECONDS / 10:5.0f} s {writes:8} writes {resident:5} MiB")
+    for tenth in range(1, 11):
         await asyncio.sleep(SECONDS / 10)
+        writes, resident = len(crowd.writers.acknowledged), status_of(pid, "VmRSS") // 1024
+        print(f"{tenth * SECONDS / 10:5.0f} s {writes:8} writes {resident:5} MiB", flush=True)
 
 
 def check_reopened(path, crowd):
