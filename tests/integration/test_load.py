@@ -1,4 +1,4 @@
-"""64 writers and 500 watchers at once, among clients that stall and vanish. See docs/load.md."""
+"""64 writers and 500 watchers at once, among clients that stall and vanish. See docs/limits.md."""
 
 import asyncio
 import os
