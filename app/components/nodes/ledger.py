@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ....domain.controllers.scheduling.load import Load, Site, room_of
+from ....domain.controllers.scheduling.load import Load, Site, room_of, tally
 from ....domain.json_types import Object
 from ...runtime.cache import Name
 
@@ -48,7 +48,10 @@ class Ledger:
         return self.sites | {seat.node: site._replace(load=site.load.minus(seat.load))}
 
     def _count(self, seat: Seat, times: int) -> None:
-        load = self._loads.pop(seat.node, _EMPTY).plus(seat.load, times)
+        """In place, since a copy would cost by how many kinds of pod the node has."""
+        load = self._loads.pop(seat.node, None) or Load(*({} for _ in _EMPTY))
+        for total, counts in zip(load, seat.load, strict=True):
+            tally(total, counts, times)
         if load != _EMPTY:
             self._loads[seat.node] = load
         if site := self.sites.get(seat.node):

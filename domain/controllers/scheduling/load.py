@@ -69,10 +69,15 @@ def _summed(left: Any, right: Any, times: int) -> Any:
     if not right:
         return left
     total = dict(left)
-    for key, count in right.items():
+    tally(total, right, times)
+    return total
+
+
+def tally(total: Any, counts: Any, times: int) -> None:
+    """Add to one part of a load in place, for one who owns it."""
+    for key, count in counts.items():
         if count := total.pop(key, 0) + times * count:
             total[key] = count
-    return total
 
 
 def _thousandths(amounts: Amounts) -> dict[str, int]:
