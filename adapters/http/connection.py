@@ -42,6 +42,7 @@ class Terms:
     authenticate: Authenticate
     max_body: int
     idle: float
+    after_answer: Callable[[], object]
     keep_alive: bool = True
     fan_out: FanOut = Factory(lambda: FanOut(_LIVENESS_SECONDS))
 
@@ -123,7 +124,10 @@ class Connection:
                     b"" if request.body else self._parser.after_upgrade,
                 )
                 return
-            self._write(incoming, response)
+            try:
+                self._write(incoming, response)
+            finally:
+                self._terms.after_answer()
             requests.popleft()
             self._resting_since = time.monotonic()
             if not incoming.keep_alive:

@@ -10,6 +10,7 @@ import ssl
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import ExitStack
 
 from ...ports.kube_api import Headers
@@ -29,7 +30,8 @@ class Site(Holder):
     `authenticate` sees a request's headers before its body is read, and gives those to pass on,
     or None for 401. A connection may rest for `idle` seconds between requests; the default
     outlasts the 90 s of Go's clients, so that they hang up first and lose no request to it.
-    On `close`, the calls under way get `grace` seconds to finish.
+    On `close`, the calls under way get `grace` seconds to finish. `after_answer` is for work that
+    a client need not wait for, and is called even if the answer could not be sent.
 
     Raises an `OSError` that says why if the address cannot be had.
     """
@@ -45,9 +47,10 @@ class Site(Holder):
         idle: float = 120.0,
         grace: float = 10.0,
         authenticate: Authenticate = Headers,
+        after_answer: Callable[[], object] = lambda: None,
     ) -> None:
         super().__init__()
-        self._terms = Terms(handler, authenticate, max_body, idle)
+        self._terms = Terms(handler, authenticate, max_body, idle, after_answer)
         self._tls = tls
         self._grace = grace
         self._connections: dict[threading.Thread, Connection] = {}

@@ -105,7 +105,14 @@ def _tls_port(service: Service, options: Options, supplied: bytes | None) -> Sit
         raise ValueError(
             f"tls.crt and tls.key in {options.cert_dir} are no pair: {error}"
         ) from None
-    return Site(service.routes.respond, host=host, port=port, tls=tls, max_body=_MAX_REVIEW)
+    return Site(
+        service.routes.respond,
+        host=host,
+        port=port,
+        tls=tls,
+        max_body=_MAX_REVIEW,
+        after_answer=service.telemetry.write_log,
+    )
 
 
 def _metrics_port(service: Service, profiles: bool, request: Request) -> Response:

@@ -1,7 +1,8 @@
 """The webhook's metrics, under the names that Kinitiras gives them."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
+from contextlib import suppress
 
 from ....domain.policy.kinds import KINDS, VALIDATE
 from ....domain.policy.outcomes import Outcome
@@ -16,6 +17,7 @@ _BY_POLICY = ("name", "resource_type")
 class Telemetry:
     def __init__(self, policies: Callable[[], PolicySet]) -> None:
         self._policies = policies
+        self._unlogged: deque[Report] = deque()
         self.metrics = metrics = Metrics("kcloudlabs_")
         metrics.gauge("policy_total_number", "Stored policies.", self._totals, ["policy_type"])
         metrics.gauge(
@@ -46,7 +48,13 @@ class Telemetry:
     def observe(self, report: Report) -> None:
         for outcome in report.outcomes:
             self._count(outcome, report.resource_type)
-        log_report(report)
+        self._unlogged.append(report)
+
+    def write_log(self) -> None:
+        """Apart from `observe`, since a line takes as long as a review. Safe from any thread."""
+        while self._unlogged:
+            with suppress(IndexError):  # Another thread took the last.
+                log_report(self._unlogged.popleft())
 
     def _count(self, outcome: Outcome, resource_type: str) -> None:
         labels = outcome.policy, resource_type
