@@ -16,6 +16,7 @@ from ...ports.kube_api import KubeApi, Request
 from ..client.errors import ApiError
 from ..client.resources import Resources
 from ..client.verbs import Selector, selector_text
+from ..log import logger
 from . import kube
 from .cache import Cache, Name, name_of
 from .effects import Call
@@ -195,13 +196,22 @@ class Controller:
                 raise
         return start(api, self._name, self._set_up, election=self._election).stop
 
+    def _logged_round(self, reconcile: Reconciler, kube: Kube, name: Name) -> Reconciling:
+        try:
+            return (yield from _round(reconcile, kube, name))
+        except ApiError as error:
+            # The loop keeps quiet about a 404, but no late cache explains one that names no object.
+            if error.code == 404 and not error.status.get("details"):
+                logger().warning("%s: %s: %s", self._name, name, error)
+            raise
+
     def _set_up(self, runtime: Runtime) -> None:
         others = (*self._owns, *self._watches)
         caches = {each: runtime.cache(each, namespace=self._namespace) for each in others}
         main = runtime.cache(self._resource, namespace=self._namespace, labels=self._labels)
         loop = runtime.loop(
             self._name,
-            partial(_round, self._reconcile),
+            partial(self._logged_round, self._reconcile),
             workers=self._workers,
             resync=self._resync,
             make_kube=partial(Kube, caches=caches | {self._resource: main}),

@@ -270,6 +270,18 @@ def test_a_slip_in_a_reconciler_is_raised_by_settle(sim, then, error, words):
         sim.settle()
 
 
+@pytest.mark.parametrize(("resource", "logged"), [("secrts", True), ("secrets", False)])
+def test_a_misspelt_resource_is_logged_and_a_missing_object_is_not(sim, caplog, resource, logged):
+    def reconcile(kube, namespace, name):
+        yield kube.get(resource, name)
+
+    sim.create(config_map())
+    sim.install(Controller("configmaps", reconcile))
+    sim.settle()
+    assert bool(caplog.messages) == logged
+    assert all('resource type "secrts"' in each for each in caplog.messages)
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [
