@@ -33,6 +33,8 @@ class CapabilityDetector:
     ) -> None:
         require_api(api, "detection")
         self._api, self._minimum = api, _version(minimum)
+        if not isinstance(declared, Iterable):
+            raise TypeError(f"declared is a list of Capability, not {declared!r}")
         self._declared = tuple(declared)
         if not all(isinstance(each, Capability) for each in self._declared):
             raise TypeError(f"declared is a list of Capability, not {declared!r}")

@@ -178,7 +178,7 @@ class Controller:
                 raise TypeError(f"watches gives each resource a function or None, not {names!r}")
         if not isinstance(workers, int) or workers < 1:
             raise ValueError(f"workers is a number from 1, not {workers!r}")
-        if resync is not None and not resync > 0:
+        if resync is not None and not (isinstance(resync, int | float) and resync > 0):
             raise ValueError(f"resync is a number of seconds above 0, or None, not {resync!r}")
         _parsed(labels)
         self._resource, self._reconcile, self._namespace = resource, reconcile, namespace

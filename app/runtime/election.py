@@ -34,6 +34,8 @@ class Election:
 
     @classmethod
     def of(cls, lease: str) -> "Election":
+        if not isinstance(lease, str) or "/" not in lease:
+            raise ValueError(f"a lease is NAMESPACE/NAME, not {lease!r}")
         namespace, _, name = lease.partition("/")
         return cls(namespace, name)
 

@@ -118,6 +118,11 @@ def test_a_declared_capability_needs_all_its_parts_and_shows_why(caplog):
     assert caplog.messages == [failed]
 
 
+def test_one_capability_in_place_of_a_list_is_refused():
+    with pytest.raises(TypeError, match="declared is a list of Capability"):
+        CapabilityDetector(server("v1.34.0", {}), declared=Capability("old", version="<1.25"))
+
+
 def test_no_answer_fails_detection_with_its_cause():
     def unreachable(request):
         raise ConnectionRefusedError("nobody there")
