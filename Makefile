@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: demo test check e2e bench digests clean
+.PHONY: demo test check e2e bench digests growth clean
 
 demo: .venv/.base
 	$(BIN)/python examples/demo.py
@@ -22,8 +22,7 @@ e2e: .venv/.with-test .venv/.with-e2e
 	$(BIN)/python -m pytest tests/e2e
 
 bench: .venv/.base
-	$(BIN)/python benchmarks/race.py
-	$(BIN)/python benchmarks/opening.py
+	$(BIN)/python benchmarks/race.py --json race.json
 	$(BIN)/python benchmarks/fork.py
 	$(BIN)/python benchmarks/rollout.py
 	$(BIN)/python benchmarks/allocation.py
@@ -37,6 +36,11 @@ digests: .venv/.base
 		"$$(tools/real-cluster tools)/kube-apiserver" adapters/file/digests
 	layout=$$($(BIN)/python tools/derive_template_layout.py "$$(tools/real-cluster tools)/kube-apiserver") && \
 	printf '%s\n' "$$layout" >domain/controllers/template_layout.py
+
+growth: .venv/.base
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/leaks.py
+	$(BIN)/python benchmarks/opening.py
 
 clean:
 	rm -rf .venv dist .mypy_cache .ruff_cache .pytest_cache .import_linter_cache .hypothesis

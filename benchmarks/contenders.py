@@ -64,16 +64,22 @@ def over_tls(kubeconfig: Path, pids: list[int]) -> Iterator[Contender]:
 
 
 @contextmanager
-def real(folder: Path) -> Iterator[Contender]:
-    """Keys and certificates in `folder` are reused, so only the first start makes them."""
+def real_cluster(folder: Path, *flags: str) -> Iterator[Path]:
+    """Gives its kubeconfig. Keys in `folder` are reused, so only the first start makes them."""
     rmtree(folder / "etcd-data", ignore_errors=True)
     try:
-        subprocess.run([REAL_CLUSTER, "up", folder], check=True, stdout=subprocess.DEVNULL)
-        pids = [int((folder / f"{name}.pid").read_text()) for name in ("kube-apiserver", "etcd")]
-        with over_tls(folder / "kubeconfig", pids) as contender:
-            yield contender
+        subprocess.run([REAL_CLUSTER, "up", folder, *flags], check=True, stdout=subprocess.DEVNULL)
+        yield folder / "kubeconfig"
     finally:
         subprocess.run([REAL_CLUSTER, "down", folder], check=True)
+
+
+@contextmanager
+def real(folder: Path) -> Iterator[Contender]:
+    with real_cluster(folder) as kubeconfig:
+        pids = [int((folder / f"{name}.pid").read_text()) for name in ("kube-apiserver", "etcd")]
+        with over_tls(kubeconfig, pids) as contender:
+            yield contender
 
 
 @contextmanager

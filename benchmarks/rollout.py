@@ -6,7 +6,6 @@ that either cluster takes to start is left out.
 """
 
 import argparse
-import subprocess
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -16,7 +15,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 from typing import Any
 
-from contenders import REAL_CLUSTER
+from contenders import real_cluster
 
 import kubeling
 
@@ -73,19 +72,15 @@ def _timed_on(client: kubeling.Client, name: str, replicas: int) -> float:
 
 
 def real(replicas: int) -> float:
-    with TemporaryDirectory() as folder:
-        try:
-            command = [str(REAL_CLUSTER), "up", folder, "--controllers"]
-            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-            with (
-                kubeling.connect(Path(folder, "kubeconfig")) as client,
-                client.watch("pods") as pods,
-            ):
-                Thread(target=_mark_ready, args=(client, pods), daemon=True).start()
-                _timed_on(client, "warm-up", 1)
-                return _timed_on(client, "web", replicas)
-        finally:
-            subprocess.run([REAL_CLUSTER, "down", folder], check=True)
+    with (
+        TemporaryDirectory() as folder,
+        real_cluster(Path(folder), "--controllers") as kubeconfig,
+        kubeling.connect(kubeconfig) as client,
+        client.watch("pods") as pods,
+    ):
+        Thread(target=_mark_ready, args=(client, pods), daemon=True).start()
+        _timed_on(client, "warm-up", 1)
+        return _timed_on(client, "web", replicas)
 
 
 def main() -> None:

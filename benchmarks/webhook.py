@@ -6,22 +6,18 @@ twice: one policy changes the object and one checks it.
 """
 
 import argparse
-import http.client
 import json
 import socket
-import ssl
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
-from urllib.parse import urlsplit
 
-import yaml
+from contenders import JSON, KUBELING, Contender, over_tls, real_cluster
 from workloads import config_map, deployment
 
 import kubeling
@@ -51,21 +47,11 @@ spec:
 
 
 @contextmanager
-def real_server(folder: Path) -> Iterator[Path]:
-    tool = PROJECT / "tools" / "real-cluster"
-    try:
-        subprocess.run([tool, "up", folder], check=True, stdout=subprocess.DEVNULL)
-        yield folder / "kubeconfig"
-    finally:
-        subprocess.run([tool, "down", folder], check=True)
-
-
-@contextmanager
 def webhook(kubeconfig: Path) -> Iterator[None]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [
-        str(Path(sys.executable).with_name("kubeling")),
+        str(KUBELING),
         "webhook",
         f"--kubeconfig={kubeconfig}",
         f"--cert-dir={kubeconfig.parent}",
@@ -98,28 +84,18 @@ def install(kubeconfig: Path, opened: ExitStack) -> None:
     sys.exit(f"the webhook did not start:\n{kubeconfig.with_name('webhook.log').read_text()}")
 
 
-def creator(kubeconfig: Path, opened: ExitStack) -> Callable[[str, str, int], float]:
-    """A function that makes one object and gives the seconds. A light client adds the least."""
-    config: dict[str, Any] = yaml.safe_load(kubeconfig.read_text())
-    cluster, token = config["clusters"][0]["cluster"], config["users"][0]["user"]["token"]
-    trust = ssl.create_default_context(cafile=cluster["certificate-authority"])
-    connection = http.client.HTTPSConnection(urlsplit(cluster["server"]).netloc, context=trust)
-    opened.enter_context(closing(connection))
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-
-    def create(resource: str, namespace: str, number: int) -> float:
-        prefix, make = KINDS[resource]
-        obj = make(f"object-{number}", "1")
-        obj["metadata"]["namespace"] = namespace
-        body, began = json.dumps(obj).encode(), time.perf_counter()
-        connection.request("POST", f"{prefix}/namespaces/{namespace}/{resource}", body, headers)
-        reply = connection.getresponse()
-        answer, seconds = reply.read(), time.perf_counter() - began
-        if reply.status != 201 or (b'"reviewed"' in answer) != (namespace == THROUGH):
-            sys.exit(f"unexpected answer in {namespace}: {answer.decode()}")
-        return seconds
-
-    return create
+def create(server: Contender, resource: str, namespace: str, number: int) -> float:
+    """Make one object, and give the seconds."""
+    prefix, make = KINDS[resource]
+    obj = make(f"object-{number}", "1")
+    obj["metadata"]["namespace"] = namespace
+    target, body = f"{prefix}/namespaces/{namespace}/{resource}", json.dumps(obj).encode()
+    began = time.perf_counter()
+    status, answer = server.send("POST", target, body, JSON)
+    seconds = time.perf_counter() - began
+    if status != 201 or (b'"reviewed"' in answer) != (namespace == THROUGH):
+        sys.exit(f"unexpected answer in {namespace}: {answer.decode()}")
+    return seconds
 
 
 def main() -> None:
@@ -128,15 +104,15 @@ def main() -> None:
     count = parser.parse_args().count
     with ExitStack() as opened:
         folder = Path(opened.enter_context(TemporaryDirectory()))
-        kubeconfig = opened.enter_context(real_server(folder))
+        kubeconfig = opened.enter_context(real_cluster(folder))
         install(kubeconfig, opened)
-        create = creator(kubeconfig, opened)
+        server = opened.enter_context(over_tls(kubeconfig, []))
         print(f"{'median create':<14}{'without':>10}{'through':>11}{'ratio':>7}")
         for resource in KINDS:
             times: dict[str, list[float]] = {WITHOUT: [], THROUGH: []}
             for first in range(0, WARM_UP + count, TURN):
                 for namespace, taken in times.items():
-                    taken += (create(resource, namespace, first + n) for n in range(TURN))
+                    taken += (create(server, resource, namespace, first + n) for n in range(TURN))
             without, through = (1000 * median(taken[WARM_UP:]) for taken in times.values())
             print(f"{resource:<14}{without:>7.2f} ms{through:>8.2f} ms{through / without:>7.2f}")
 
