@@ -53,8 +53,8 @@ def arena(server):
 
 
 @pytest.fixture(scope="module")
-def catalog(server):
-    return Catalog(server)
+def kinds(server):
+    return {kind.label: kind for kind in Catalog(server).kinds()}
 
 
 def assert_answered(answer):
@@ -65,8 +65,8 @@ def assert_answered(answer):
 @pytest.mark.parametrize("label", entries())
 @settings(max_examples=settings().max_examples // 10)
 @given(seed=st.integers(0, 10**8), data=st.data())
-def test_a_spoiled_object(server, arena, catalog, label, seed, data):
-    kind = next(kind for kind in catalog.kinds(label) if kind.label == label)
+def test_a_spoiled_object(server, arena, kinds, label, seed, data):
+    kind = kinds[label]
     case, names = generate(kind, modes(kind)[-1], seed), arena.names_for(kind)
     path = filled(object_path(case), names)
     try:
