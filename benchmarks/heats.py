@@ -23,6 +23,8 @@ _PODS, _SELECTED, _WATCHERS = 10_000, 100, 100
 _CONFIG_MAPS = "/api/v1/namespaces/default/configmaps"
 _QUIET_SECONDS = 2
 _WIND_DOWN_SECONDS = 0.005
+# What a server does after its last answer is not to slow the next contender.
+_HANDOVER_SECONDS = 0.02
 
 
 def _ask(
@@ -54,6 +56,7 @@ def requests(field: Field, turns: int) -> Samples:
                 assert status == step.status, f"{name}: {step.row} answered {status}"
                 if turn:
                     yield step.row, name, seconds * 1000
+            time.sleep(_HANDOVER_SECONDS)
 
 
 def memory(field: Field, row: str) -> Samples:

@@ -90,9 +90,9 @@ def main() -> None:
         "--rows", nargs="+", default=[""], metavar="WORD", help="only rows whose name holds one"
     )
     parser.add_argument("--ways", nargs="+", choices=WAYS, default=list(WAYS))
-    parser.add_argument("--starts", type=int, default=5, help="cold starts, and lists of all pods")
+    parser.add_argument("--starts", type=int, default=11, help="cold starts, and lists of all pods")
     parser.add_argument(
-        "--turns", type=int, default=10, help=f"of {heats.PER_TURN} requests a cell"
+        "--turns", type=int, default=50, help=f"of {heats.PER_TURN} requests a cell"
     )
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write medians and ratios")
     options = parser.parse_args()
