@@ -17,6 +17,6 @@ class Refused(Exception):
 
 
 def or_refuse(result: Result[T, Status]) -> T:
-    if isinstance(result, Failure):
+    if type(result) is Failure:  # `isinstance` would ask an abstract class, which is slow.
         raise Refused(result.failure())
     return result.unwrap()

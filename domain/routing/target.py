@@ -10,9 +10,10 @@ def split_target(target: str) -> tuple[str, Query]:
     """The decoded path, and every value of each query parameter."""
     path, _, text = target.partition("?")
     query: Query = {}
+    decode = unquote_plus if "%" in text or "+" in text else str
     for pair in text.split("&") if text else ():
         key, _, value = pair.partition("=")
-        query.setdefault(unquote_plus(key), []).append(unquote_plus(value))
+        query.setdefault(decode(key), []).append(decode(value))
     return unquote(path), query
 
 
