@@ -1,4 +1,7 @@
-"""Draw the ratios that `race.py --json` wrote: a bar for each way in, and a tick for its target."""
+"""Print and draw the middle figures of races that `race.py --json` wrote.
+
+The chart has a bar for each way in, and a tick for its target.
+"""
 
 import argparse
 import json
@@ -6,7 +9,9 @@ from collections.abc import Iterator
 from html import escape
 from math import log10
 from pathlib import Path
+from statistics import median
 
+from race import show
 from rows import WAYS
 
 _COLOURS = {"direct": "#0072b2", "httpx": "#e69f00", "loopback": "#009e73"}
@@ -69,13 +74,24 @@ def draw(results: dict[str, dict]) -> Iterator[str]:
     yield "</svg>"
 
 
+def middle(runs: list[dict]) -> dict:
+    """Of one row. With three runs, a target is met here if it was in two."""
+    medians, ratios = (
+        {name: median(run[part][name] for run in runs) for name in runs[0][part]}
+        for part in ("medians", "ratios")
+    )
+    return runs[0] | {"medians": medians, "ratios": ratios}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("results", type=Path, help="the JSON of a race")
+    parser.add_argument("results", type=Path, nargs="+", help="the JSON of each race")
     parser.add_argument("chart", type=Path, help="the SVG file to write")
     options = parser.parse_args()
-    lines = draw(json.loads(options.results.read_text()))
-    options.chart.write_text("\n".join(lines) + "\n")
+    races = [json.loads(each.read_text()) for each in options.results]
+    results = {row: middle([race[row] for race in races]) for row in races[0]}
+    show(results)
+    options.chart.write_text("\n".join(draw(results)) + "\n")
 
 
 if __name__ == "__main__":

@@ -58,19 +58,24 @@ def race(rows: set[str], names: list[str], folder: Path, starts: int, turns: int
 def result(row: str, samples: dict[str, list[float]]) -> dict[str, object]:
     medians = {name: median(values) for name, values in samples.items()}
     ratios = {way: medians["real"] / medians[way] for way in medians if way != "real"}
-    met = {way: ratios[way] >= least for way, least in ROWS[row].targets.items() if way in ratios}
-    return {**ROWS[row]._asdict(), "medians": medians, "ratios": ratios, "met": met}
+    return {**ROWS[row]._asdict(), "medians": medians, "ratios": ratios}
+
+
+def met(found: dict) -> dict[str, bool]:
+    ratios = found["ratios"]
+    return {way: ratios[way] >= least for way, least in found["targets"].items() if way in ratios}
 
 
 def cell(found: dict, way: str) -> str:
     ratio = f"{floor(found['ratios'][way] * 10) / 10:.1f}"  # never rounded up to its target
-    if way not in found["met"]:
+    if way not in found["targets"]:
         return ratio
     target = found["targets"][way]
-    return f"{ratio} ≥ {target}" if found["met"][way] else f"**{ratio} < {target}**"
+    return f"{ratio} ≥ {target}" if met(found)[way] else f"**{ratio} < {target}**"
 
 
-def show(results: dict[str, dict], ways: list[str]) -> None:
+def show(results: dict[str, dict]) -> None:
+    ways = list(next(iter(results.values()))["ratios"])
     table = [["", "Real server", *(WAYS[way] for way in ways)]]
     for row, found in results.items():
         real = found["medians"]["real"]
@@ -80,7 +85,7 @@ def show(results: dict[str, dict], ways: list[str]) -> None:
     table.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
     for name, *cells in table:
         print("|", " | ".join([name.ljust(first), *map(str.rjust, cells, others)]), "|")
-    verdicts = [met for found in results.values() for met in found["met"].values()]
+    verdicts = [each for found in results.values() for each in met(found).values()]
     print(f"\nTargets met: {sum(verdicts)} of {len(verdicts)}.")
 
 
@@ -108,7 +113,7 @@ def main() -> None:
         for row, name, value in race(set(rows), names, Path(folder), options.starts, options.turns):
             samples[row][name].append(value)
     results = {row: result(row, samples[row]) for row in rows}
-    show(results, names[1:])
+    show(results)
     if options.json:
         options.json.write_text(json.dumps(results, indent=2) + "\n")
 
