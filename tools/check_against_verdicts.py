@@ -3,7 +3,8 @@
     python tools/check_against_verdicts.py FOLDER
 
 FOLDER has a subfolder for each set, and beside it SET.expected.json, which maps `FILE#DOCUMENT`
-to a verdict whose `code` is 201 if the object was accepted.
+to a verdict whose `code` is 201 if the object was accepted. Policies are left out: `kubeling check`
+knows their kinds, which the recorded server did not. `check_kinitiras_policies.py` judges them.
 """
 
 import json
@@ -37,6 +38,9 @@ def main() -> int:
         for place, verdict in json.loads(file.read_text()).items()
     }
     results = results_by_place(root, list(recordings))
+    for place, result in results.items():
+        if str(result["apiVersion"]).startswith("policy.kcloudlabs.io/"):
+            assert expected.pop(place) == {"code": "not served"}, place
     failures = [
         f"FAIL {place}: {results.get(place, {}).get('message') or verdict}"
         for place, verdict in expected.items()
