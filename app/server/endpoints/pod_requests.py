@@ -24,6 +24,7 @@ from ..call import Call
 from ..catalog.resource_type import ResourceType
 from ..refusal import Refused, or_refuse
 from ..replies import plain_reply
+from ..retries import tries
 from ..store.store import Stale
 from ..verbs import pipeline
 from ..verbs.bodies import Proposal, read_body
@@ -65,7 +66,7 @@ def _usable(name: str) -> str:
 def _change_pod(call: Call, change: Callable[[Object], Object], *, dry_run: bool) -> Object:
     """Write to the pod directly: no admission sees this, and no manager comes to own it."""
     type_, store = call.type, call.plane.store
-    for _ in range(pipeline.MOST_TRIES):
+    for _ in tries(call.plane):
         record = store.get(type_.collection, call.namespace, call.name)
         if record is None:
             raise Refused(status.not_found(type_.subject, call.name))

@@ -21,9 +21,9 @@ from ..call import Call
 from ..keepers.keeper import keeper_of
 from ..refusal import Refused, or_refuse
 from ..replies import body_reply, check_view, list_reply, plain_reply
+from ..retries import tries
 from ..store.store import Stale
 from .bodies import decode_body
-from .pipeline import MOST_TRIES
 from .reads import select
 
 _PRECONDITIONS = (
@@ -84,7 +84,7 @@ def delete_collection(call: Call) -> Response:
 def delete_object(call: Call, options: DeleteOptions, *, admit: bool = True) -> Deleted:
     """An eviction has been admitted as what it is, and is not admitted again as a delete."""
     type_ = call.type
-    for _ in range(MOST_TRIES):
+    for _ in tries(call.plane):
         record = call.plane.store.get(type_.collection, call.namespace, call.name)
         old = type_.load(record) if record else None
         attempt = Attempt(call, DELETE, type_, {}, old, options.dry_run, options.given)

@@ -31,11 +31,11 @@ from ..call import Call
 from ..keepers.keeper import keeper_of
 from ..plane import MAX_BODY
 from ..refusal import Refused, or_refuse
+from ..retries import tries
 from ..store.store import Stale
 from .bodies import Proposal
 from .views import View, view_of
 
-MOST_TRIES = 100
 _MOST_GENERATED_NAMES = 8
 
 
@@ -77,7 +77,7 @@ def update(
     If there is no object and one may be created, it starts from the blank one.
     """
     type_, store, view = call.type, call.plane.store, view_of(call)
-    for _ in range(MOST_TRIES):
+    for _ in tries(call.plane):
         record = store.get(type_.collection, call.namespace, call.name)
         try:
             if record is not None:
